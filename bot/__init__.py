@@ -1,0 +1,1 @@
+"""The BotAI subclass, its strategy manager and its connection to a game."""

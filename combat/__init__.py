@@ -1,0 +1,1 @@
+"""Attack Base: squads, groups, features and the six actions."""

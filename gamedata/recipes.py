@@ -1,0 +1,118 @@
+"""How each unit, building and upgrade is made."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from sc2.dicts.generic_redirect_abilities import GENERIC_REDIRECT_ABILITIES
+from sc2.ids.ability_id import AbilityId
+from sc2.ids.unit_typeid import UnitTypeId
+from sc2.ids.upgrade_id import UpgradeId
+
+from gamedata.tables import Array, number, read_table, type_id
+from gamedata.units import RACES, ROWS, TYPES
+
+TECH_LAB = UnitTypeId.TECHLAB.value
+REACTOR = UnitTypeId.REACTOR.value
+ADDON_OFFSET = (2.5, -0.5)
+
+
+class How(Enum):
+    BUILD = "build"  # a worker puts it on the ground
+    ADDON = "addon"
+    TRAIN = "train"
+    HATCH = "hatch"  # a larva is spent
+    MORPH = "morph"  # the maker becomes it
+    RESEARCH = "research"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    how: How
+    product: int  # a unit type, or for research an upgrade
+    maker: int
+    ability: int
+    loops: int
+    minerals: int
+    gas: int
+    supply: float = 0
+    count: int = 1
+    requires: tuple[int, ...] = ()  # finished buildings
+    needs_tech_lab: bool = False
+    after: int = 0  # an upgrade that comes first
+    via: int = 0  # the egg or cocoon that the maker is meanwhile
+
+
+@dataclass(frozen=True)
+class Boost:
+    """What an upgrade does: levels, life, armour and range are added; speed and attack rate are multiplied."""
+
+    upgrade: int
+    types: tuple[int, ...]
+    stat: str
+    amount: float
+
+
+def generic(ability: int) -> int:
+    """The id that bots send for an ability which orders show under this one."""
+    specific = AbilityId(ability)
+    return GENERIC_REDIRECT_ABILITIES.get(specific, specific).value
+
+
+def upgrade_id(name: str) -> int:
+    return UpgradeId[name.upper()].value if name else 0
+
+
+def price(types: Array, how: How, product: int, maker: int) -> tuple[int, int, float, int]:
+    """Minerals, gas, supply and how many are made. The game's prices include a maker that is used up."""
+    made, spent = types[product], types[maker]
+    count = 2 if how is How.HATCH and made["supply"] == 0.5 else 1
+    uses_maker = how is How.MORPH or (how is How.BUILD and made["race"] == RACES["Zerg"])
+    minerals, gas, supply = (made[cost] * count - spent[cost] * uses_maker for cost in ("minerals", "gas", "supply"))
+    return int(minerals), int(gas), max(float(supply), 0.0), count
+
+
+def _unit_recipe(row: dict[str, str]) -> Recipe:
+    how, product, maker = How(row["how"]), type_id(row["product"]), type_id(row["maker"])
+    requires = [type_id(name) for name in row["requires"].split()]
+    return Recipe(
+        row["product"],
+        how,
+        product,
+        maker,
+        AbilityId[row["ability"]].value,
+        int(row["loops"]),
+        *price(TYPES, how, product, maker),
+        requires=tuple(kind for kind in requires if kind != TECH_LAB),
+        needs_tech_lab=TECH_LAB in requires,
+        via=type_id(row["via"]),
+    )
+
+
+def _research(row: dict[str, str]) -> Recipe:
+    return Recipe(
+        row["name"],
+        How.RESEARCH,
+        upgrade_id(row["name"]),
+        type_id(row["maker"]),
+        AbilityId[row["ability"]].value,
+        int(row["loops"]),
+        int(row["minerals"]),
+        int(row["gas"]),
+        requires=tuple(type_id(name) for name in row["requires"].split()),
+        after=upgrade_id(row["after"]),
+    )
+
+
+def _boost(row: dict[str, str]) -> Boost:
+    race, named = ROWS[type_id(row["maker"])]["race"], set(row["applies_to"].split())
+    types = [kind for kind, unit in ROWS.items() if unit["race"] == race and named & {unit["name"], unit["line"]}]
+    return Boost(upgrade_id(row["name"]), tuple(types), row["stat"], number(row["amount"]))
+
+
+_UPGRADE_ROWS = read_table("upgrades")
+RECIPES = {recipe.name: recipe for recipe in (*map(_unit_recipe, read_table("recipes")), *map(_research, _UPGRADE_ROWS))}
+UNIT_RECIPES = {recipe.product: recipe for recipe in RECIPES.values() if recipe.how is not How.RESEARCH}
+RESEARCHES = {recipe.product: recipe for recipe in RECIPES.values() if recipe.how is How.RESEARCH}
+BY_ABILITY = {recipe.ability: recipe for recipe in RECIPES.values()}
+BOOSTS = [_boost(row) for row in _UPGRADE_ROWS if row["stat"]]

@@ -1,0 +1,27 @@
+"""Reads the CSV tables of this package. Ids are python-sc2's throughout Sixfold."""
+
+import csv
+from importlib.resources import files
+from typing import Any
+
+from numpy.typing import NDArray
+from sc2.ids.unit_typeid import UnitTypeId
+
+Array = NDArray[Any]
+
+LOOPS_PER_SECOND = 22.4
+# The tables, like the game's own data, give speeds and periods per "game second" of 16 loops.
+LOOPS_PER_GAME_SECOND = 16
+
+
+def read_table(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader((files("gamedata") / f"{name}.csv").read_text("utf-8").splitlines()))
+
+
+def type_id(name: str) -> int:
+    """The id of a unit type, or 0 for an empty cell."""
+    return UnitTypeId[name.upper()].value if name else 0
+
+
+def number(cell: str) -> float:
+    return float(cell or 0)

@@ -1,0 +1,1 @@
+"""Build Base, Build Army and Scout Base."""

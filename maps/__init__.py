@@ -1,0 +1,1 @@
+"""Terrain, map files, strategic points and our own practice maps."""

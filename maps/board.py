@@ -1,0 +1,105 @@
+"""A whole map before anyone has built on it, and the map file that holds one."""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from google.protobuf.message import DecodeError
+from s2clientprotocol import raw_pb2, sc2api_pb2
+from sc2.ids.unit_typeid import UnitTypeId
+
+from gamedata import traits
+from gamedata.mistakes import Mistake
+from gamedata.names import match_names
+from gamedata.tables import Array
+from gamedata.units import NEUTRALS, TYPES
+from maps.terrain import Point, Terrain
+
+THING = np.dtype([("type", "i2"), ("x", "f4"), ("y", "f4"), ("contents", "i4")])
+PARTS = ("data.pb", "game_info.pb", "observation.pb")
+LARGEST_PART = 16 << 20  # bytes, unpacked; real ones stay under 1 MB
+LARGEST_SIDE = 256  # the game's own limit
+MOST_NEUTRALS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    name: str
+    terrain: Terrain
+    neutrals: Array  # THING
+    starts: tuple[Point, ...]
+
+    @property
+    def resources(self) -> Array:
+        return self.neutrals[TYPES["traits"][self.neutrals["type"]] & traits.RESOURCE != 0]
+
+
+def read_parts(path: Path) -> tuple[sc2api_pb2.ResponseData, sc2api_pb2.ResponseGameInfo, sc2api_pb2.ResponseObservation]:
+    """The three messages of a map file."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # People who zip a folder get its name in front of each part.
+            entries = {Path(entry.filename).name: entry for entry in archive.infolist()}
+            if missing := [part for part in PARTS if part not in entries]:
+                raise Mistake(f"{path} is not a map file: it lacks {', '.join(missing)}")
+            if max(entries[part].file_size for part in PARTS) > LARGEST_PART:
+                raise Mistake(f"{path} is too large for a map file: a part unpacks to over {LARGEST_PART >> 20} MB")
+            data, info, observation = (archive.read(entries[part]) for part in PARTS)
+        return (
+            sc2api_pb2.ResponseData.FromString(data),
+            sc2api_pb2.ResponseGameInfo.FromString(info),
+            sc2api_pb2.ResponseObservation.FromString(observation),
+        )
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, DecodeError) as error:
+        raise Mistake(f"cannot read the map file {path}: {error}") from error
+
+
+def read_board(path: Path) -> Board:
+    data, info, observation = read_parts(path)
+    kinds = _known_types(data)
+    units = [unit for unit in observation.observation.raw_data.units if unit.unit_type in kinds]
+    things = np.array(
+        [(kinds[unit.unit_type], unit.pos.x, unit.pos.y, unit.mineral_contents + unit.vespene_contents) for unit in units],
+        THING,
+    )
+    alliance = np.array([unit.alliance for unit in units], int)
+    neutrals = things[(alliance == raw_pb2.Neutral) & np.isin(things["type"], list(NEUTRALS))]
+    # A resource in the fog shows no contents.
+    neutrals["contents"] = np.where(neutrals["contents"], neutrals["contents"], TYPES["contents"][neutrals["type"]])
+    home = things[(alliance == raw_pb2.Self) & (TYPES["traits"][things["type"]] & traits.HALL != 0)][:1]
+    starts = (*home[["x", "y"]].tolist(), *((start.x, start.y) for start in info.start_raw.start_locations))
+    try:
+        terrain = Terrain.from_proto(info.start_raw)
+    except ValueError as error:
+        raise Mistake(f"the map file {path} has a damaged grid") from error
+    _check(path, terrain, neutrals, starts)
+    return Board(info.map_name or path.stem, terrain.without(things), np.sort(neutrals, order=["y", "x"]), starts)
+
+
+def _known_types(data: sc2api_pb2.ResponseData) -> dict[int, int]:
+    """Our id for each of the map's types. A resource that we have never heard of is a plain one."""
+    kinds = {unit.unit_id: UnitTypeId.MINERALFIELD.value for unit in data.units if unit.has_minerals}
+    kinds |= {unit.unit_id: UnitTypeId.VESPENEGEYSER.value for unit in data.units if unit.has_vespene}
+    return kinds | match_names(UnitTypeId, ((unit.unit_id, unit.name) for unit in data.units))
+
+
+def _check(path: Path, terrain: Terrain, neutrals: Array, starts: tuple[Point, ...]) -> None:
+    """The engine's kernels trust these bounds."""
+    rows, columns = shape = terrain.walkable.shape
+    x0, y0, x1, y1 = terrain.area
+    places = [*starts, *neutrals[["x", "y"]].tolist()]
+    if len(starts) < 2:
+        fault = "fewer than two start locations"
+    elif max(shape) > LARGEST_SIDE or len(neutrals) > MOST_NEUTRALS:
+        fault = f"over {LARGEST_SIDE} cells a side or over {MOST_NEUTRALS} neutral units"
+    elif not shape == terrain.buildable.shape == terrain.height.shape or terrain.walkable.dtype != bool or terrain.buildable.dtype != bool:
+        fault = "grids that do not match"
+    elif not (0 <= x0 < x1 <= columns and 0 <= y0 < y1 <= rows):
+        fault = "a playable area outside its grids"
+    elif not all(0 <= x < columns and 0 <= y < rows for x, y in places):
+        fault = "a unit or start location outside its grids"
+    else:
+        return
+    raise Mistake(f"the map file {path} has {fault}")

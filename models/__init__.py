@@ -1,0 +1,1 @@
+"""The Q-model: its file, NumPy inference and the shipped weights."""

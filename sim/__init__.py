@@ -1,0 +1,1 @@
+"""The practice engine: state, rules, protocol and computer opponents."""

@@ -1,0 +1,1 @@
+"""The engine's per-loop rules, compiled with Numba."""

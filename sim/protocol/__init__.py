@@ -1,0 +1,1 @@
+"""The game's raw protocol, served from the practice engine."""

@@ -1,0 +1,1 @@
+"""Scenarios, the learner and evaluation."""

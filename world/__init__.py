@@ -1,0 +1,1 @@
+"""What the bot knows and says: frames as arrays, memory of the enemy, orders."""
