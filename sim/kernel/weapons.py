@@ -1,0 +1,132 @@
+"""Picking a target, closing in, winding up and firing."""
+
+from gamedata import traits, units
+from gamedata.tables import Array
+from sim import state
+from sim.jit import inlined, kernel
+from sim.kernel.damage import in_layer
+from sim.kernel.movement import face, walk
+from sim.kernel.space import LARGEST_RADIUS, gap, length, random, slot_of, strip
+from sim.kernel.vision import can_target, eye_level
+from sim.state import Record, World
+
+SCAN_EVERY = 4  # loops
+LEAST_SCAN_RANGE = 5
+RANGE_SLOP = 1  # how far a target may get away during the wind-up
+LEASH = 14  # how far off an attacker still draws a response
+REVEAL_LOOPS = 32
+FAR = 1e9
+
+
+@inlined
+def layer_against(weapons: Array, u: Record, target: Record) -> int:
+    """Which of its weapons `u` would use, or -1."""
+    for layer in range(2):
+        if weapons[u.type, layer].damage > 0 and in_layer(target, layer):
+            return layer
+    return -1
+
+
+@inlined
+def _priority(u: Record) -> int:
+    """Threats first, then other units, then buildings, then eggs."""
+    if u.traits & traits.DECOY:
+        return 0
+    if u.traits & traits.STRUCTURE:
+        return 3 if u.armed and u.built >= 1 else 1
+    return 2 if u.traits & traits.WORKER and u.victim == 0 else 3
+
+
+@inlined
+def _appeal(w: World, u: Record, target: Record, chase: float) -> float:
+    """How much `u` wants this target, going at most `chase` beyond its range for it; -FAR for not at all."""
+    layer = layer_against(w.rules.weapons, u, target)
+    if layer < 0 or target.state != state.ALIVE or not can_target(target, u.owner):
+        return -FAR
+    weapon, between = w.rules.weapons[u.type, layer], gap(w.rules.types, u, target)
+    reach = weapon.range + u.extra_range
+    if between > reach + chase or (weapon.min_range > 0 and between < weapon.min_range):
+        return -FAR
+    kept = 50 if target.tag == u.victim and between <= reach else 0
+    return 100 * _priority(target) + kept - between
+
+
+@kernel
+def acquire(w: World, u: Record, may_move: bool) -> int:
+    """The slot of what a unit would attack by itself, or -1."""
+    best = slot_of(w.units, u.victim)
+    if best >= 0 and u.windup > 0:
+        return best
+    if w.clock.loop < u.scan_at and (best >= 0 or u.victim == 0):
+        return best
+    u.scan_at = w.clock.loop + SCAN_EVERY
+    reach = max(w.rules.weapons[u.type, 0].range, w.rules.weapons[u.type, 1].range) + u.extra_range
+    chase = max(LEAST_SCAN_RANGE - reach, 0.5) if may_move else 0.0
+    most = -FAR
+    if best >= 0:
+        most = _appeal(w, u, w.units[best], chase + 2 * may_move)
+    if most < 330:  # anything but a threat that it is already firing at
+        reach += chase + u.radius + LARGEST_RADIUS
+        for index in range(*strip(w, u.x, reach)):
+            near = w.sweep[index]
+            if near.kind >> (3 - u.owner) & 1 and abs(near.y - u.y) <= reach:
+                appeal = _appeal(w, u, w.units[near.slot], chase)
+                if appeal > most:
+                    best, most = near.slot, appeal
+    attacker = slot_of(w.units, u.attacker)
+    if may_move and most < 150 and attacker >= 0:
+        if _appeal(w, u, w.units[attacker], LEASH) > -FAR:
+            return attacker
+        u.attacker = 0
+    return best if most > -FAR else -1
+
+
+@inlined
+def _fire(w: World, u: Record, target: Record, layer: int) -> None:
+    weapon, clock = w.rules.weapons[u.type, layer], w.clock
+    period = weapon.period / (u.attack_rate * u.fury) + random(clock) * 3 - 1
+    u.cooldown += period - weapon.windup
+    if clock.missiles < len(w.missiles):
+        shot, far = w.missiles[clock.missiles], max(length(target.x - u.x, target.y - u.y), 1e-6)
+        shot.target, shot.source, shot.type, shot.layer, shot.owner = target.tag, u.tag, u.type, layer, u.owner
+        shot.x, shot.y, shot.aim_x, shot.aim_y = u.x, u.y, (target.x - u.x) / far, (target.y - u.y) / far
+        shot.level, shot.slows = u.attack_level, u.slows
+        clock.missiles += 1
+    # Firing gives a unit away, unless it fires down from high ground.
+    if u.traits & traits.FLYING or w.ground.height[int(u.y), int(u.x)] <= eye_level(w.ground.height, target):
+        u.revealed_until = clock.loop + REVEAL_LOOPS
+    if weapon.splash == units.BURST:
+        u.state = state.DEAD
+        clock.calling = True
+
+
+@kernel
+def engage(w: World, u: Record, target: Record, may_move: bool) -> bool:
+    """One loop of attacking. Returns False if the target cannot be attacked."""
+    layer = layer_against(w.rules.weapons, u, target)
+    if layer < 0 or not can_target(target, u.owner):
+        u.victim = u.windup = 0
+        return False
+    if u.victim != target.tag:
+        u.victim, u.windup = target.tag, 0
+    weapon, between = w.rules.weapons[u.type, layer], gap(w.rules.types, u, target)
+    if between > weapon.range + u.extra_range + (RANGE_SLOP if u.windup > 0 else 0):
+        u.windup = 0
+        if may_move:
+            walk(w, u, target.x, target.y, target.radius + 0.8 * target.stamped, FAR)
+        return may_move
+    if weapon.min_range > 0 and between < weapon.min_range:
+        u.windup = 0
+        return False
+    u.planted = True
+    if u.windup > 0:
+        u.windup -= 1
+    else:
+        far = max(length(target.x - u.x, target.y - u.y), 1e-6)
+        turn = 0.0 if u.traits & traits.TURRET else w.rules.types[u.type].turn
+        if not face(u, turn, (target.x - u.x) / far, (target.y - u.y) / far) or u.cooldown > 0:
+            return True
+        u.windup = weapon.windup
+    if u.windup <= 0:
+        _fire(w, u, target, layer)
+    return True

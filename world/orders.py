@@ -1,0 +1,40 @@
+"""Orders as records, so that deciding is apart from sending."""
+
+import numpy as np
+from sc2.ids.ability_id import AbilityId
+
+from gamedata.tables import Array
+
+ATTACK, MOVE, SMART = AbilityId.ATTACK.value, AbilityId.MOVE.value, AbilityId.SMART.value
+GATHER, RETURN = AbilityId.HARVEST_GATHER.value, AbilityId.HARVEST_RETURN.value
+NOWHERE = -1.0
+SAME_PLACE = 0.5  # cells
+
+# An ability of 0 is no order. An order aims at the unit `target`, else at (x, y), else at nothing.
+ORDER = np.dtype([("tag", "u8"), ("target", "u8"), ("ability", "i4"), ("x", "f4"), ("y", "f4")], align=True)
+
+
+def no_orders(units: Array) -> Array:
+    orders = np.zeros(units.shape, ORDER)
+    orders["tag"], orders["x"], orders["y"] = units["tag"], NOWHERE, NOWHERE
+    return orders
+
+
+def put(
+    orders: Array, where: Array, ability: Array | int, target: Array | int = 0, place: Array | None = None
+) -> None:
+    """Overwrites the orders that `where` marks."""
+    np.copyto(orders["ability"], ability, where=where)
+    np.copyto(orders["target"], target, where=where)
+    np.copyto(orders["x"], NOWHERE if place is None else place[..., 0], where=where)
+    np.copyto(orders["y"], NOWHERE if place is None else place[..., 1], where=where)
+
+
+def drop_repeats(orders: Array, units: Array) -> Array:
+    """Blanks each move or attack that its unit is already carrying out, or that leads to where it stands idle."""
+    same_place = np.hypot(orders["x"] - units["target_x"], orders["y"] - units["target_y"]) < SAME_PLACE
+    same = (orders["ability"] == units["order"]) & (orders["target"] == units["target"])
+    same &= (orders["target"] != 0) | same_place
+    there = (units["order"] == 0) & (np.hypot(orders["x"] - units["x"], orders["y"] - units["y"]) < SAME_PLACE)
+    orders["ability"][(same | there) & ((orders["ability"] == ATTACK) | (orders["ability"] == MOVE))] = 0
+    return orders

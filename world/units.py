@@ -1,0 +1,35 @@
+"""A unit as an observation shows it. Play and training both describe fights in these records."""
+
+import numpy as np
+
+from gamedata.tables import Array
+
+UNIT = np.dtype(
+    [("tag", "u8"), ("target", "u8"), ("addon", "u8")]
+    + [(name, "f4") for name in ("x", "y", "facing", "radius", "life", "life_max", "shield", "energy", "built")]
+    # Only our own units show these. `ready_in` is our own timer for an ability's cooldown.
+    + [(name, "f4") for name in ("cooldown", "ready_in", "target_x", "target_y", "progress")]
+    + [(name, "i4") for name in ("type", "buffs", "contents", "order", "orders", "attack_level", "armor_level")]
+    # `order` is the generic id of the first order. `hidden` is in the fog, or cloaked and undetected.
+    + [(name, "?") for name in ("flying", "hidden", "cloaked")],
+    align=True,
+)
+
+
+def places(units: Array) -> Array:
+    return np.stack([units["x"], units["y"]], axis=-1)
+
+
+def distance_to(units: Array, place: tuple[float, float] | Array) -> Array:
+    return np.hypot(units["x"] - place[0], units["y"] - place[1])
+
+
+def distances(units: Array, others: Array) -> Array:
+    """From centre to centre, between each of `units` and each of `others`, along any leading axes."""
+    dx = units["x"][..., :, None] - np.ascontiguousarray(others["x"])[..., None, :]
+    dy = units["y"][..., :, None] - np.ascontiguousarray(others["y"])[..., None, :]
+    return np.sqrt(dx * dx + dy * dy)
+
+
+def centre(units: Array) -> tuple[float, float]:
+    return float(units["x"].mean()), float(units["y"].mean())
