@@ -44,7 +44,6 @@ def _overrule(row: Array, arms: Array, unit: data_pb2.UnitTypeData) -> None:
     row["speed"] = unit.movement_speed / LOOPS_PER_GAME_SECOND
     attributes = sum(1 << attribute for attribute in set(unit.attributes))
     row["traits"] = row["traits"] & ~traits.ATTRIBUTES | attributes
-    row["traits"] |= unit.has_minerals * traits.MINERALS | unit.has_vespene * (unit.unit_id not in ROWS) * traits.GEYSER
     for listed in unit.weapons:
         for layer in _LAYERS[listed.type]:
             weapon = arms[layer]

@@ -1,11 +1,12 @@
 """Matches a game's ids to python-sc2's by name. The numbers differ between builds, and even between maps."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import cache
 
 from s2clientprotocol import data_pb2
 from sc2.ids.ability_id import AbilityId
+from sc2.ids.unit_typeid import UnitTypeId
 
 
 def _key(name: str) -> str:
@@ -45,3 +46,10 @@ def match_abilities(abilities: Iterable[data_pb2.AbilityData]) -> dict[int, int]
             if one.button_name or one.link_index == 0 or one.remaps_to_ability_id
         ),
     )
+
+
+def match_unit_types(units: Sequence[data_pb2.UnitTypeData]) -> dict[int, int]:
+    """Likewise for unit types. A resource that the library lacks becomes a plain one."""
+    kinds = {unit.unit_id: UnitTypeId.MINERALFIELD.value for unit in units if unit.has_minerals}
+    kinds |= {unit.unit_id: UnitTypeId.VESPENEGEYSER.value for unit in units if unit.has_vespene and not unit.race}
+    return kinds | match_names(UnitTypeId, ((unit.unit_id, unit.name) for unit in units))

@@ -35,6 +35,14 @@ class Atlas:
         walks = self._walks[:, min(max(int(place[1]), 0), rows - 1), min(max(int(place[0]), 0), columns - 1)]
         return np.where(np.isfinite(walks), walks, UNREACHABLE + np.hypot(*(self.positions - place).T))
 
+    def walks_from(self, place: Point) -> Array:
+        """The walking distance to every cell from the point nearest to `place`, or as the crow flies if there is none."""
+        nearest = self.nearest(place)
+        if nearest is None:
+            rows, columns = np.indices(self._walks.shape[1:])
+            return np.hypot(columns - place[0], rows - place[1])
+        return self._walks[nearest]
+
     def ranked(self, place: Point, states: Collection[State] = tuple(State)) -> list[int]:
         """The indices of the points in one of `states`, nearest first."""
         return [index for index in self.distances(place).argsort().tolist() if self.states[index] in states]

@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 from google.protobuf.message import DecodeError
 from s2clientprotocol import raw_pb2, sc2api_pb2
-from sc2.ids.unit_typeid import UnitTypeId
 
 from gamedata import traits
 from gamedata.mistakes import Mistake
-from gamedata.names import match_names
+from gamedata.names import match_unit_types
 from gamedata.tables import Array
 from gamedata.units import NEUTRALS, TYPES
 from maps.terrain import Point, Terrain
@@ -58,7 +57,7 @@ def read_parts(path: Path) -> tuple[sc2api_pb2.ResponseData, sc2api_pb2.Response
 
 def read_board(path: Path) -> Board:
     data, info, observation = read_parts(path)
-    kinds = _known_types(data)
+    kinds = match_unit_types(data.units)
     units = [unit for unit in observation.observation.raw_data.units if unit.unit_type in kinds]
     things = np.array(
         [(kinds[unit.unit_type], unit.pos.x, unit.pos.y, unit.mineral_contents + unit.vespene_contents) for unit in units],
@@ -76,13 +75,6 @@ def read_board(path: Path) -> Board:
         raise Mistake(f"the map file {path} has a damaged grid") from error
     _check(path, terrain, neutrals, starts)
     return Board(info.map_name or path.stem, terrain.without(things), np.sort(neutrals, order=["y", "x"]), starts)
-
-
-def _known_types(data: sc2api_pb2.ResponseData) -> dict[int, int]:
-    """Our id for each of the map's types. A resource that we have never heard of is a plain one."""
-    kinds = {unit.unit_id: UnitTypeId.MINERALFIELD.value for unit in data.units if unit.has_minerals}
-    kinds |= {unit.unit_id: UnitTypeId.VESPENEGEYSER.value for unit in data.units if unit.has_vespene}
-    return kinds | match_names(UnitTypeId, ((unit.unit_id, unit.name) for unit in data.units))
 
 
 def _check(path: Path, terrain: Terrain, neutrals: Array, starts: tuple[Point, ...]) -> None:

@@ -36,7 +36,7 @@ class Fitter:
         self.names, self.settings = names, settings
         self.mean, self.scale = first.rows.mean(axis=0), np.maximum(first.rows.std(axis=0), 0.2)
         self.network = MLPRegressor(
-            settings.hidden,
+            hidden_layer_sizes=settings.hidden,
             alpha=settings.weight_decay,
             batch_size=min(512, len(first.rows)),
             learning_rate_init=settings.learning_rate,

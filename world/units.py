@@ -8,8 +8,8 @@ UNIT = np.dtype(
     [("tag", "u8"), ("target", "u8"), ("addon", "u8")]
     + [(name, "f4") for name in ("x", "y", "facing", "radius", "life", "life_max", "shield", "energy", "built")]
     # Only our own units show these. `ready_in` is our own timer for an ability's cooldown.
-    + [(name, "f4") for name in ("cooldown", "ready_in", "target_x", "target_y", "progress")]
-    + [(name, "i4") for name in ("type", "buffs", "contents", "order", "orders", "attack_level", "armor_level")]
+    + [(name, "f4") for name in ("cooldown", "ready_in", "target_x", "target_y")]
+    + [(name, "i4") for name in ("type", "buffs", "contents", "order", "attack_level", "armor_level")]
     # `order` is the generic id of the first order. `hidden` is in the fog, or cloaked and undetected.
     + [(name, "?") for name in ("flying", "hidden", "cloaked")],
     align=True,
@@ -33,3 +33,8 @@ def distances(units: Array, others: Array) -> Array:
 
 def centre(units: Array) -> tuple[float, float]:
     return float(units["x"].mean()), float(units["y"].mean())
+
+
+def select(units: Array, which: Array) -> Array:
+    """`units[which]`, copied as bytes, which NumPy does many times faster than field by field."""
+    return units.view(f"V{units.itemsize}")[which].view(units.dtype)

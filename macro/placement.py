@@ -1,0 +1,130 @@
+"""Where buildings go.
+
+Each plot has a lane of walkable ground all round it, wide enough for a tank. So no plot can cut a way or wall a
+unit in, whatever else is built. A plot includes the room for an add-on; supply buildings share theirs.
+"""
+
+import numpy as np
+
+from gamedata import traits
+from gamedata.recipes import ADDON_OFFSET, RECIPES, How
+from gamedata.tables import Array
+from gamedata.units import TYPES
+from maps.atlas import UNREACHABLE, State
+from maps.terrain import Point, crowds_resources, stamp, window
+from world.knowledge import BASE_RADIUS, Knowledge
+from world.units import distance_to, distances, select
+
+LANE = 2
+SUPPLY_PLOT = (3, 2)  # buildings across and up
+BAN_LOOPS = 1400  # how long a site that failed is left alone
+DANGER_RADIUS = 11
+TAKES_ADDON = {recipe.maker for recipe in RECIPES.values() if recipe.how is How.ADDON}
+
+
+def fits(free: Array, width: int, height: int, margin: int = 0) -> Array:
+    """For each cell, whether a rectangle with its lower left corner there is all free, with a margin round it."""
+    sums = np.pad(~free, ((margin + 1, height + margin), (margin + 1, width + margin)), constant_values=True)
+    sums = sums.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+    (rows, columns), up, across = free.shape, height + 2 * margin, width + 2 * margin
+    upper, lower = sums[up : up + rows], sums[:rows]
+    return upper[:, across : across + columns] - upper[:, :columns] == lower[:, across : across + columns] - lower[:, :columns]
+
+
+class Placement:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self.mining_ground = np.zeros_like(knowledge.terrain.buildable)
+        self.hall_sites = self.mining_ground.copy()
+        for point in knowledge.atlas.points:
+            self.hall_sites[window(*point.position, 5, 5)] = True
+            for resource in np.vstack([point.minerals, point.geysers]):
+                for share in (0.45, 0.7):
+                    self.mining_ground[window(*(point.position + (resource - point.position) * share), 3, 3)] = True
+        self.walks = knowledge.atlas.walks_from(knowledge.home)
+        self.supply_sites: list[Point] = []
+        self.banned: dict[Point, int] = {}  # until which loop
+
+    def ban(self, place: Point) -> None:
+        self.banned[place] = self.knowledge.frame.loop + BAN_LOOPS
+
+    def site_for(self, kind: int, planned: list[tuple[int, Point]], near: Point | None = None) -> Point | None:
+        """`planned` are the buildings that workers are on their way to put up."""
+        knowledge = self.knowledge
+        self.banned = {place: until for place, until in self.banned.items() if until > knowledge.frame.loop}
+        spoken_for = {*self.banned, *(place for _, place in planned)}
+        if TYPES["traits"][kind] & (traits.HALL | traits.REFINERY):
+            sites = self._expansions() if TYPES["traits"][kind] & traits.HALL else self._geysers()
+            return next((place for place in sites if place not in spoken_for and self._is_safe(place)), None)
+        size, taken = int(TYPES["width"][kind]), self._taken(planned)
+        if kind != knowledge.kit.supply:
+            corner = self._plot(size + 2 * (kind in TAKES_ADDON), size, taken, near)
+            return corner and (corner[0] + size / 2, corner[1] + size / 2)
+        for place in self.supply_sites:
+            if place not in spoken_for and not taken[window(*place, size, size)].any() and self._is_safe(place):
+                return place
+        for across, up in (SUPPLY_PLOT, (1, 1)):
+            if corner := self._plot(across * size, up * size, taken, None):
+                cells = [(corner[0] + (x + 0.5) * size, corner[1] + (y + 0.5) * size) for x in range(across) for y in range(up)]
+                self.supply_sites += cells
+                return cells[0]
+        return None
+
+    def has_addon_room(self, x: float, y: float) -> bool:
+        place = (x + ADDON_OFFSET[0], y + ADDON_OFFSET[1])
+        return place not in self.banned and bool(self.knowledge.terrain.buildable[window(*place, 2, 2)].all())
+
+    def _is_safe(self, place: Point) -> bool:
+        foes = self.knowledge.lacking(self.knowledge.foes, traits.WORKER)
+        return not (distance_to(foes, place) < DANGER_RADIUS).any()
+
+    def _expansions(self) -> list[Point]:
+        """Minerals that lie on a site rule it out until they are gone."""
+        knowledge, atlas = self.knowledge, self.knowledge.atlas
+        walks = atlas.distances(knowledge.home)
+        free = [index for index in atlas.ranked(knowledge.home, (State.EMPTY, State.UNEXPLORED)) if walks[index] < UNREACHABLE]
+        x, y = atlas.positions[free].T
+        fields = [(distance_to(knowledge.minerals, place) < BASE_RADIUS).sum() for place in zip(x, y, strict=True)]
+        good = ~crowds_resources(x, y, knowledge.minerals) & (np.array(fields) > 2)
+        return list(zip(x[good].tolist(), y[good].tolist(), strict=True))
+
+    def _geysers(self) -> list[Point]:
+        knowledge = self.knowledge
+        geysers = knowledge.having(knowledge.frame.neutral, traits.GEYSER)
+        halls = select(knowledge.halls, knowledge.halls["built"] > 0.7)
+        free = distances(geysers, halls).min(axis=1, initial=np.inf) < BASE_RADIUS
+        for buildings in (knowledge.structures, knowledge.enemy_structures):
+            free &= distances(geysers, buildings).min(axis=1, initial=np.inf) > 1
+        return sorted(geysers[["x", "y"]][free].tolist(), key=lambda place: (self.walks[int(place[1]), int(place[0])], place))
+
+    def _taken(self, planned: list[tuple[int, Point]]) -> Array:
+        """The placement grid ignores buildings and resources, so their footprints are added here."""
+        knowledge, taken = self.knowledge, self.hall_sites.copy()
+        things = [(kind, *place) for kind, place in planned]
+        for units in (knowledge.structures, knowledge.enemy_structures, knowledge.frame.neutral):
+            things += units[["type", "x", "y"]].tolist()
+        for kind, x, y in things:
+            if TYPES["width"][kind]:
+                stamp(taken, kind, x, y, True)
+            if kind in TAKES_ADDON:
+                taken[window(x + 1, y, 5, 3)] = True
+        return taken
+
+    def _plot(self, width: int, height: int, taken: Array, near: Point | None) -> Point | None:
+        """The lower left corner of the free plot that is nearest to home, or to `near`."""
+        knowledge, frame = self.knowledge, self.knowledge.frame
+        clear = knowledge.terrain.buildable & knowledge.terrain.walkable & ~taken
+        for place in self.supply_sites:
+            clear[window(*place, 2, 2)] = False
+        own_ground = ~(self.mining_ground | frame.creep)
+        for place in self.banned:
+            own_ground[window(*place, 2, 2)] = False
+        for x, y in knowledge.lacking(knowledge.foes, traits.WORKER)[["x", "y"]].tolist():
+            own_ground[window(x, y, DANGER_RADIUS, DANGER_RADIUS)] = False
+        rows, columns = np.nonzero(fits(clear, width, height, 1 if near else LANE) & fits(own_ground, width, height))
+        cost = self.walks[rows + height // 2, columns + width // 2]
+        if near:
+            cost = np.where(cost < UNREACHABLE, np.hypot(columns + width / 2 - near[0], rows + height / 2 - near[1]), np.inf)
+        if not (cost < (BASE_RADIUS if near else UNREACHABLE)).any():
+            return None
+        return float(columns[cost.argmin()]), float(rows[cost.argmin()])

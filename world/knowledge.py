@@ -1,0 +1,91 @@
+"""All that the bot knows: the map, the present frame sorted by role, and its memory."""
+
+import numpy as np
+from s2clientprotocol import sc2api_pb2
+
+from gamedata import traits
+from gamedata.catalog import Catalog
+from gamedata.tables import LOOPS_PER_SECOND, Array
+from gamedata.units import KITS, TYPES
+from maps.atlas import Atlas, State
+from maps.points import find_points
+from maps.terrain import Point, Terrain, stamp
+from world.frame import Frame, at
+from world.memory import Memory
+from world.units import centre, distances, places, select
+
+BASE_RADIUS = 10  # a town hall's resources lie within this
+THREAT_RADIUS = 16  # round each of our buildings
+
+
+class Knowledge:
+    def __init__(self, info: sc2api_pb2.ResponseGameInfo, catalog: Catalog, race: int, frame: Frame) -> None:
+        self.catalog, self.race, self.kit = catalog, race, KITS[race]
+        self._traits = catalog.types["traits"].copy()
+        self.terrain = Terrain.from_proto(info.start_raw).without(frame.own).without(frame.enemy).without(frame.neutral)
+        self.pathing = self.terrain.walkable  # with what stands on it; the bot keeps this up to date
+        halls = self.having(frame.own, traits.HALL)
+        self.home: Point = centre(halls[:1] if len(halls) else frame.own) if len(frame.own) else (0.0, 0.0)
+        self.enemy_starts: list[Point] = [(start.x, start.y) for start in info.start_raw.start_locations]
+        open_ground = self.terrain.walkable.copy()
+        for kind, x, y in self.lacking(frame.neutral, traits.WALKABLE)[["type", "x", "y"]].tolist():
+            if TYPES["width"][kind]:
+                stamp(open_ground, kind, x, y, False)
+        self.atlas = Atlas(find_points(self.terrain, self.having(frame.neutral, traits.RESOURCE)), open_ground)
+        self.point_seen_at = np.full(len(self.atlas.points), -1)
+        self.memory = Memory(catalog.types, frame.visible.shape)
+        self.update(frame)
+
+    def having(self, units: Array, bits: int) -> Array:
+        return select(units, self._traits[units["type"]] & bits != 0)
+
+    def lacking(self, units: Array, bits: int) -> Array:
+        return select(units, self._traits[units["type"]] & bits == 0)
+
+    def worth(self, units: Array) -> float:
+        return float(self.catalog.types["value"][units["type"]].sum())
+
+    def is_armed(self, units: Array) -> Array:
+        return self.catalog.weapons["damage"][units["type"]].any(axis=1)
+
+    @property
+    def seconds(self) -> float:
+        return self.frame.loop / LOOPS_PER_SECOND
+
+    def update(self, frame: Frame) -> None:
+        self.frame = frame
+        self.memory.update(frame)
+        self.structures = self.having(frame.own, traits.STRUCTURE)
+        self.halls = self.having(self.structures, traits.HALL)
+        self.workers = self.having(frame.own, traits.WORKER)
+        mobile = self.lacking(frame.own, traits.STRUCTURE | traits.WORKER | traits.DECOY | traits.SUMMONED)
+        self.army = select(mobile, self.catalog.types["provides"][mobile["type"]] == 0)
+        self.minerals = self.having(frame.neutral, traits.MINERALS)
+        self.enemy_structures = self.having(frame.enemy, traits.STRUCTURE)
+        foes = self.lacking(frame.enemy, traits.DECOY)
+        facts = self.catalog.types
+        harmless = (facts["provides"][foes["type"]] > 0) | (facts["traits"][foes["type"]] & traits.STRUCTURE != 0)
+        # What a fight is about: units other than overlords, and the buildings that shoot.
+        self.foes = select(foes, ~foes["hidden"] & (~harmless | (self.is_armed(foes) & (foes["built"] >= 1))))
+        near_us = distances(foes, self.structures).min(axis=1, initial=np.inf) < THREAT_RADIUS
+        self.intruders = select(foes, near_us & ~(harmless & foes["flying"]) & ~foes["cloaked"])
+        self._update_points()
+
+    def _update_points(self) -> None:
+        atlas = self.atlas
+        self.point_seen_at[at(self.frame.visible, *atlas.positions.T)] = self.frame.loop
+        ours, theirs = (
+            (np.linalg.norm(atlas.positions[:, None] - places(units), axis=2) < radius).any(axis=1).tolist()
+            for units, radius in ((self.halls, 5), (self.enemy_structures, BASE_RADIUS))
+        )
+        atlas.states = [
+            State.OURS if own else State.THEIRS if taken else State.EMPTY if seen >= 0 else State.UNEXPLORED
+            for own, taken, seen in zip(ours, theirs, self.point_seen_at.tolist(), strict=True)
+        ]
+
+    def unexplored_starts(self) -> list[Point]:
+        """Where the enemy may have started and we have not looked, nearest first."""
+        found = [(start, self.atlas.nearest(start)) for start in self.enemy_starts]
+        walks = self.atlas.distances(self.home)
+        unseen = [(walks[index], start) for start, index in found if index is not None and self.point_seen_at[index] < 0]
+        return [start for _, start in sorted(unseen)]

@@ -1,0 +1,44 @@
+"""The orders of one step. The first to give a unit an order owns it, and equal orders go as one."""
+
+from s2clientprotocol import sc2api_pb2
+
+from gamedata.abilities import SPELLS, Effect
+from gamedata.recipes import generic
+from gamedata.tables import Array
+from maps.terrain import Point
+from world.orders import ATTACK, GATHER, MOVE, NOWHERE
+
+# Any other order that is sent to several units at once is carried out by only one of them.
+_FOR_ALL = {ATTACK, MOVE, GATHER} | {generic(one.id.value) for one in SPELLS if one.effect in (Effect.BUFF_SELF, Effect.MODE)}
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self.taken: set[int] = set()
+        self._orders: dict[tuple[int, int, Point | None, int], list[int]] = {}
+
+    def give(self, tag: int, ability: int, target: int = 0, place: Point | None = None) -> None:
+        """For a building, which can take several orders in a step, or a unit that is known to be free."""
+        self.taken.add(int(tag))
+        apart = 0 if ability in _FOR_ALL else len(self._orders) + 1
+        self._orders.setdefault((ability, int(target), None if target else place, apart), []).append(int(tag))
+
+    def give_all(self, orders: Array) -> None:
+        """Takes ORDER records. A unit whose order is blank is claimed all the same."""
+        for tag, target, ability, x, y in orders.ravel().tolist():
+            if tag not in self.taken and ability:
+                self.give(tag, ability, target, None if x == NOWHERE else (x, y))
+            self.taken.add(tag)
+
+    def request(self) -> sc2api_pb2.RequestAction:
+        """In the order given, so the most urgent go first."""
+        request = sc2api_pb2.RequestAction()
+        for (ability, target, place, _), tags in self._orders.items():
+            command = request.actions.add().action_raw.unit_command
+            command.ability_id = ability
+            command.unit_tags.extend(tags)
+            if target:
+                command.target_unit_tag = target
+            elif place:
+                command.target_world_space_pos.x, command.target_world_space_pos.y = place
+        return request
