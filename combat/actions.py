@@ -6,15 +6,18 @@ from enum import IntEnum
 import numpy as np
 
 from combat import abilities
-from combat.fight import DECISION_LOOPS, FAR, Fight, pick, pick_pair
+from combat.fight import DECISION_LOOPS, FAR, STRIDE, Fight, pick, pick_pair
+from gamedata.abilities import MARAUDER_STIM, STIM
 from gamedata.tables import Array
 from world.orders import ATTACK, MOVE, no_orders, put
 
 NO_ACTION = -1  # of a group that is not in contact
 SLACK = 0.5  # cells that a unit will walk for a better target
 FOCUS_ROUNDS = 6
-RELOADING = 5  # loops of cooldown that make a step back worth while
+TURNING = 6  # loops that a step back loses to the order delay and to turning round
+LOYALTY = 2.0  # cells by which a nearly dead enemy counts as closer
 ESCORT_RADIUS = 3
+_STIMS = STIM.bit | MARAUDER_STIM.bit
 
 
 class Action(IntEnum):
@@ -43,21 +46,26 @@ def carry_out(fight: Fight, choices: Options, actions: Array) -> Array:
     """One order per unit, for one action per group."""
     action = fight.for_members(actions + 1) - 1
     orders = no_orders(fight.own)
-    march(fight, orders, action == NO_ACTION)
+    if (marching := (action == NO_ACTION) & fight.alive).any():
+        march(fight, orders, marching)
     weak, close = action == Action.ATTACK_WEAK, action == Action.ATTACK_CLOSE
-    # A unit whose group has stopped fighting in its absence has no orders left to stand on.
+    # An idle unit with nothing in range has no standing orders to be left on.
     stranded = (action >= Action.FIRST_ABILITY) & (fight.own["order"] == 0) & (fight.prey_shortfall > 0)
     advance(fight, orders, weak | close | stranded)
     in_reach = fight.prey_shortfall <= SLACK * fight.mobile
     if (weak & in_reach).any():
         put(orders, weak & in_reach, ATTACK, pick(fight.enemy["tag"], _weakest(fight, weak & in_reach)))
-    put(orders, close & in_reach, ATTACK, pick(fight.enemy["tag"], fight.prey))
-    stepping_back = close & in_reach & (fight.own["cooldown"] > RELOADING) & (fight.range_edge > SLACK)
-    stepping_back &= fight.threat_margin < fight.range_edge
-    put(orders, ((action == Action.RETREAT) | stepping_back) & fight.mobile, MOVE, place=fight.escape[0])
+    if (close & in_reach).any():
+        put(orders, close & in_reach, ATTACK, pick(fight.enemy["tag"], _closest(fight)))
+    stepping_back = close & in_reach & (fight.own["cooldown"] > TURNING + 1) & (fight.range_edge > SLACK)
+    stepping_back &= fight.threat_margin < fight.range_edge - SLACK
+    if stepping_back.any():
+        put(orders, stepping_back & fight.mobile, MOVE, place=_step_back(fight))
+    fleeing = (action == Action.RETREAT) & fight.mobile
     for slot, (ability, target) in enumerate(choices.casts):
         put(orders, (action == Action.FIRST_ABILITY + slot) & (ability != 0), ability, target)
-    put(orders, fight.in_hazard & fight.mobile, MOVE, place=fight.escape[0])
+    if (fleeing := fleeing | (fight.in_hazard & fight.mobile)).any():
+        put(orders, fleeing, MOVE, place=fight.escape[0])
     orders["ability"][~fight.alive | abilities.changing_mode(fight.own)] = 0
     return orders
 
@@ -78,6 +86,22 @@ def advance(fight: Fight, orders: Array, who: Array) -> None:
     """Attack-moves at the closest enemy that each unit can hurt. Those with none stay with the army."""
     place = np.where(fight.has_prey[..., None], pick(fight.enemy_places, fight.prey), fight.heart)
     put(orders, who & fight.mobile, ATTACK, place=place)
+
+
+def _closest(fight: Fight) -> Array:
+    """Among enemies that are about as close, the hurt one: switching for every small difference spreads the damage."""
+    enemy = fight.enemy
+    full = np.maximum(enemy["life_max"] + fight.matchups.shields[enemy["type"]], 1)
+    hurt = np.clip(1 - (enemy["life"] + enemy["shield"]) / full, 0, 1)
+    return (fight.shortfall - (fight.shortfall <= 0) * (LOYALTY * np.sqrt(hurt))[:, None, :]).argmin(axis=2)
+
+
+def _step_back(fight: Fight) -> Array:
+    """Only as far as a unit gets while it reloads. It then stops and fires by itself, between two decisions."""
+    own = fight.own
+    speed = fight.matchups.speed[own["type"]] * np.where(own["buffs"] & _STIMS, STIM.speed, 1)
+    share = np.minimum(speed * (own["cooldown"] - TURNING) / STRIDE, 1)
+    return fight.own_places + (fight.escape[0] - fight.own_places) * share[..., None]
 
 
 def _weakest(fight: Fight, who: Array) -> Array:

@@ -1,5 +1,7 @@
 """What the Q-model knows about a group: its properties and its plight, never a type id."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from combat import abilities
@@ -18,7 +20,7 @@ def features(fight: Fight, choices: Options) -> Features:
     count = members.sum(axis=2)
     per_unit = _of_units(fight, choices)
     shares = (members / np.maximum(count, 1)[..., None]).astype(np.float32)
-    means = shares @ np.stack(list(per_unit.values()), axis=-1, dtype=np.float32)
+    means = shares @ _stack(per_unit.values())
     rows = {name: means[..., index] for index, name in enumerate(per_unit)}
     for name in ("shortfall", "margin", "life_share"):
         rows[f"least_{name}"] = np.where(members, per_unit[name][:, None, :], 12).min(axis=2)
@@ -29,7 +31,16 @@ def features(fight: Fight, choices: Options) -> Features:
 
 
 def as_matrix(rows: Features, names: tuple[str, ...]) -> Array:
-    return np.stack([rows[name] for name in names], axis=-1, dtype=np.float32)
+    return _stack(rows[name] for name in names)
+
+
+def _stack(columns: Iterable[Array]) -> Array:
+    """Along a new last axis. Writing each column in one piece is much faster than interleaving them."""
+    listed = list(columns)
+    stacked = np.empty((len(listed), *listed[0].shape), np.float32)
+    for row, column in zip(stacked, listed, strict=True):
+        row[...] = column
+    return stacked.transpose(1, 2, 0)
 
 
 def _of_units(fight: Fight, choices: Options) -> Features:
@@ -128,5 +139,5 @@ def _log_ratio(ours: Array, theirs: Array) -> Array:
 
 def _by_value(columns: Features, value: Array) -> Features:
     weights = value / np.maximum(value.sum(axis=1, keepdims=True), 1)
-    means = (weights[:, None, :] @ np.stack(list(columns.values()), axis=-1, dtype=np.float32))[:, 0]
+    means = (weights[:, None, :] @ _stack(columns.values()))[:, 0]
     return {name: means[:, index] for index, name in enumerate(columns)}

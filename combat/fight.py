@@ -21,7 +21,8 @@ _TURNS = np.exp(1j * np.radians([0, 40, -40, 80, -80, 125, -125])).astype(np.com
 
 def pick(values: Array, index: Array) -> Array:
     """`values[b, index[b, n]]`"""
-    return values[np.arange(len(index))[:, None], index]
+    flat = np.ascontiguousarray(values).reshape(-1, *values.shape[2:])
+    return flat.take(index + np.arange(0, len(flat), values.shape[1])[:, None], axis=0)
 
 
 def pick_pair(pairs: Array, index: Array) -> Array:

@@ -38,6 +38,7 @@ class Matchups:
         self.attacks = _flat(stat("attacks"))
 
         self.value = types["value"].copy()
+        self.shields = types["shields"].copy()
         self.speed = types["speed"].copy()
         self.base = types["base"].astype(np.int32)
         self.traits = types["traits"].copy()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from combat.abilities import changing_mode
 from combat.actions import NO_ACTION, Action, Options, carry_out, march, options
 from combat.features import Features, as_matrix, features
 from combat.fight import FAR, Fight, pick, pick_pair
@@ -42,8 +43,12 @@ class Chooser:
         return np.where(fight.in_contact, best, NO_ACTION)
 
     def __call__(self, fight: Fight) -> Decision:
+        if not (fight.in_contact.any() or fight.hazards.size):
+            orders = no_orders(fight.own)
+            march(fight, orders, fight.alive & ~changing_mode(fight.own))
+            return Decision(orders, np.full(fight.in_contact.shape, NO_ACTION))
         choices = options(fight)
-        actions = self.choose(fight, choices) if fight.in_contact.any() else np.full(fight.in_contact.shape, NO_ACTION)
+        actions = self.choose(fight, choices)
         return Decision(carry_out(fight, choices, actions), actions)
 
 

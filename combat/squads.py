@@ -2,8 +2,6 @@
 
 import numpy as np
 from sc2.ids.upgrade_id import UpgradeId
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from combat import abilities
 from combat.actions import Action
@@ -25,10 +23,14 @@ _COOLDOWNS = {generic(spell.id.value): spell.cooldown for spell in SPELLS if spe
 
 def form_squads(army: Array) -> list[Array]:
     """The largest comes first."""
-    if not len(army):
-        return []
-    count, label = connected_components(csr_array(distances(army, army) < LINK), directed=False)
-    return sorted((select(army, label == index) for index in range(count)), key=len, reverse=True)
+    linked, left, squads = distances(army, army) < LINK, np.ones(len(army), bool), []
+    while left.any():
+        members = np.arange(len(army)) == left.argmax()
+        while (grown := members | linked[members].any(axis=0)).sum() > members.sum():
+            members = grown
+        squads.append(select(army, members))
+        left &= ~members
+    return sorted(squads, key=len, reverse=True)
 
 
 def _batch(parts: list[Array]) -> Array:

@@ -9,37 +9,45 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from numba.core.registry import CPUDispatcher
 from platformdirs import user_cache_path
-
-import gamedata
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they can do without reference counts, which would otherwise take most of their time.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INNER = _OPTIONS | {"nopython": True, "no_cpython_wrapper": True}
+# The kernels, and every module whose constants they freeze. Tables are passed as arguments.
+_SOURCES = ["sim/kernel/*.py", "sim/jit.py", "sim/state.py", "sim/rules.py", "maps/terrain.py"]
+_SOURCES += ["gamedata/traits.py", "gamedata/units.py", "gamedata/abilities.py"]
 
 
 def _cache_folder() -> Path:
-    engine, facts = Path(__file__).parent, Path(gamedata.__file__).parent
-    digest = hashlib.sha256(f"{engine} {numba.__version__}".encode())
-    for source in sorted([*engine.glob("kernel/*.py"), engine / "state.py", engine / "rules.py", Path(__file__)]):
-        digest.update(source.read_bytes())
-    for source in sorted(facts.glob("*.py")):
-        digest.update(source.read_bytes())
+    root = Path(__file__).parent.parent
+    digest = hashlib.sha256(f"{root} {numba.__version__}".encode())
+    for pattern in _SOURCES:
+        for source in sorted(root.glob(pattern)):
+            digest.update(source.read_bytes())
     return Path(numba.config.CACHE_DIR or user_cache_path("sixfold")) / f"engine-{digest.hexdigest()[:16]}"
 
 
 CACHE = _cache_folder()
 
 
+class _Inner(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Numba would compile a kernel again for each constant that it is called with."""
+        return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
+
+
 def kernel(function: F) -> F:
     """For what only other kernels call."""
-    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    return _Inner(function, targetoptions=_INNER)  # type: ignore[return-value]
 
 
 def inlined(function: F) -> F:
     """For a kernel that is too small and too hot to be worth a call."""
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return _Inner(function, targetoptions=_INNER | {"forceinline": True})  # type: ignore[return-value]
 
 
 def pasted(function: F) -> F:
@@ -57,4 +65,5 @@ def entry(function: F) -> F:
 
 
 def is_compiled() -> bool:
-    return any(CACHE.glob("*/*advance*.nbc"))
+    """`warm_up` compiles this kernel last."""
+    return any(CACHE.glob("*/*paint_visibility*.nbc"))

@@ -1,5 +1,6 @@
 """Measures a policy on scenarios. Every policy gets the same battles from the same seed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,7 +69,7 @@ def _repeat(policy: Policy, scenario: Scenario, seeds: list[int]) -> Outcome:
     return Outcome.join([fight_out(Arena.start([scenario] * len(some), some, Site.named("open")), policy) for some in batches])
 
 
-def evaluate(policy: Policy, scenarios: list[Scenario], repeats: int, seed: int, jobs: int = 1) -> list[Outcome]:
+def evaluate(policy: Policy, scenarios: list[Scenario], repeats: int, seed: int, jobs: int = 1) -> Iterator[Outcome]:
     """One outcome per scenario."""
     seeds = np.random.default_rng(seed).integers(1 << 62, size=(len(scenarios), repeats)).tolist()
-    return Parallel(jobs)(delayed(_repeat)(policy, *task) for task in zip(scenarios, seeds, strict=True))
+    return Parallel(min(jobs, len(scenarios)), return_as="generator")(delayed(_repeat)(policy, *task) for task in zip(scenarios, seeds, strict=True))

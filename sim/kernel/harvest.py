@@ -13,7 +13,7 @@ MULE = UnitTypeId.MULE.value
 MINING_LOOPS, GAS_LOOPS, MULE_LOOPS = 45, 32, 91
 PAUSE_LOOPS = 8  # after mining, before it turns for home
 REACH = 0.05
-GLIDE = 0.06  # it arrives still moving, as if it meant to stop this much further on
+GLIDE = 0.0  # it arrives still moving, as if it meant to stop this much further on
 SEARCH_RADIUS = 10  # for another patch when its own is gone
 HOP_RADIUS = 5  # for a free patch when its own is taken
 

@@ -1,0 +1,100 @@
+"""The commands and their options. Each imports its work only when it is called, so that `--help` is quick."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from gamedata.mistakes import Mistake
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, help="A StarCraft II bot with learned combat.")
+
+CORES = os.cpu_count() or 1
+LAST_SEED = 2**32 - 1
+POLICIES = "learned, attack-move, thesis, scripted, or a model file."
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+Jobs = Annotated[int, Option(min=1, max=256, help="Processes to use.")]
+Seed = Annotated[int, Option(min=0, max=LAST_SEED, help="The same seed gives the same result.")]
+
+
+@app.command()
+def play(
+    vs: Annotated[str, Option(help="The computer's level, from VeryEasy to CheatInsane.")] = "Hard",
+    race: Annotated[str, Option(help="Sixfold's race.")] = "terran",
+    enemy_race: Annotated[str, Option(help="terran, protoss, zerg or random.")] = "random",
+    enemy_build: Annotated[str, Option(help="rush, timing, power, macro, air or random.")] = "random",
+    map_: Annotated[str | None, Option("--map", help="A map's name, a map file (.zip) or an .SC2Map.")] = None,
+    engine: Annotated[str, Option(help="sc2, sim (the practice engine), or auto: sc2 if it is installed.")] = "auto",
+    policy: Annotated[str, Option(help=f"Who fights: {POLICIES}")] = "learned",
+    seed: Annotated[int | None, Option(min=0, max=LAST_SEED, help="Of the first game. Random unless given.")] = None,
+    games: Annotated[int, Option(min=1, max=100_000, help="Games to play, on consecutive seeds.")] = 1,
+    jobs: Jobs = 1,
+    minutes: Annotated[float | None, Option(help="Call a tie after this much game time.")] = 60,
+    realtime: Annotated[bool, Option("--realtime", help="Play at the speed of a human game.")] = False,
+    replay: Annotated[Path | None, Option(help="Save the real game's replay under this name, as .SC2Replay.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Play against the computer."""
+    from cli import play as command
+
+    fixture = command.parse_fixture(vs, race, enemy_race, enemy_build, seed, minutes, realtime)
+    command.play(fixture, engine, map_, policy, games, jobs, replay and replay.expanduser(), as_json)
+
+
+@app.command()
+def maps(
+    names: Annotated[list[str] | None, Argument(metavar="[NAME|FILE]...", help="Our maps, or map files.")] = None,
+    plot: Annotated[Path | None, Option(help="Draw them in this picture file.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the practice maps, or show the strategic points of some maps."""
+    from cli.maps import show_maps
+
+    show_maps(names or [], plot and plot.expanduser(), as_json)
+
+
+@app.command()
+def train(
+    out: Annotated[Path, Option(help="Where to save the model.")] = Path("model.npz"),
+    learner: Annotated[str, Option(help="How to learn.")] = "rollout",
+    race: Annotated[str, Option(help="Whose armies to learn to control.")] = "terran",
+    minutes: Annotated[float | None, Option(help="Stop after about this long: 5, unless --rounds is given.")] = None,
+    rounds: Annotated[int | None, Option(min=1, help="Stop after this many rounds, which is repeatable.")] = None,
+    seed: Seed = 0,
+    jobs: Jobs = CORES,
+) -> None:
+    """Train a combat model from nothing, on the practice engine."""
+    from cli import train as command
+
+    command.train(out.expanduser(), learner, race, minutes, rounds, seed, jobs)
+
+
+@app.command("eval")
+def evaluate(
+    policy: Annotated[list[str] | None, Option(help=f"Repeatable; all four unless given: {POLICIES}")] = None,
+    scenarios: Annotated[str, Option(help="standard, mixed, a scenario file or a folder of them.")] = "standard",
+    repeats: Annotated[int, Option(min=1, max=100_000, help="Battles per scenario.")] = 20,
+    seed: Seed = 0,
+    jobs: Jobs = CORES,
+    as_json: Json = False,
+) -> None:
+    """Compare combat policies on the same battles, on the practice engine."""
+    from cli.evaluate import compare
+
+    compare(policy or [], scenarios, repeats, seed, jobs, as_json)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # Our matrices are small: more BLAS threads only get in each other's way.
+    for library in ("OMP", "OPENBLAS", "MKL"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        sys.exit(app(arguments or ["--help"], prog_name="sixfold", standalone_mode=False))
+    except (Mistake, typer.TyperException) as mistake:
+        message = mistake.format_message() if hasattr(mistake, "format_message") else str(mistake)
+        print("error:", *message.splitlines(), file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,161 @@
+"""sixfold play"""
+
+import asyncio
+import secrets
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from s2clientprotocol import common_pb2
+from s2clientprotocol import sc2api_pb2 as api
+
+from bot.installation import Installation, NotInstalled
+from bot.playing import Fixture, Summary, Watch, host
+from bot.real_game import play_real_game
+from bot.sixfold import Sixfold
+from cli.console import compile_engine, notes, print_json, progress, results, start_logging
+from combat.policies import Policy, load_policy
+from gamedata.mistakes import Mistake, choose, plain
+from gamedata.tables import LOOPS_PER_SECOND
+from gamedata.units import RACES
+from macro.plans import PLANS
+from maps.board import Board
+from maps.practice import DEFAULT_MAP, LAYOUTS, load_board
+from models.files import check_writable
+
+LEVELS = dict(api.Difficulty.items())
+BUILDS = {name.removesuffix("Build"): build for name, build in api.AIBuild.items()}
+ENEMY_RACES = {**RACES, "Random": common_pb2.Random}
+ENGINE_NAMES = {"sim": "the practice engine", "sc2": "StarCraft II"}
+SEEDS = 1 << 32
+REPORT_LOOPS = 2688  # two minutes of game time between lines of progress, where there is no terminal
+
+
+@dataclass(frozen=True)
+class Booking:
+    """All that one game needs, ready to be sent to another process."""
+
+    venue: Board | Path  # a path is a map of the real game
+    fixture: Fixture
+    policy: Policy
+    replay: Path | None
+
+    @property
+    def engine(self) -> str:
+        return "sim" if isinstance(self.venue, Board) else "sc2"
+
+
+def parse_fixture(vs: str, race: str, enemy_race: str, build: str, seed: int | None, minutes: float | None, realtime: bool) -> Fixture:
+    if minutes is not None and not minutes > 0:
+        raise Mistake(f"--minutes must be above 0, not {minutes:g}")
+    playable = {name: number for name, number in RACES.items() if number in PLANS}
+    if plain(race) in map(plain, ENEMY_RACES.keys() - playable.keys()):
+        raise Mistake(f"Sixfold has no plan for the race {race!r}; choose from {', '.join(playable)}")
+    return Fixture(
+        choose("race", race, playable),
+        choose("enemy race", enemy_race, ENEMY_RACES),
+        int(vs) if vs in map(str, LEVELS.values()) else choose("level", vs, LEVELS),
+        choose("enemy build", build, BUILDS),
+        secrets.randbelow(SEEDS // 2) if seed is None else seed,
+        minutes,
+        realtime,
+    )
+
+
+def pick_venue(engine: str, map_name: str | None) -> tuple[Board | Path, str]:
+    """The map on the engine that is to play it, and why it is that engine."""
+    engine = choose("engine", engine, {name: name for name in ("auto", "sc2", "sim")})
+    reason = "as asked"
+    if engine == "auto" and map_name and (plain(map_name) in map(plain, LAYOUTS) or map_name.casefold().endswith(".zip")):
+        reason = "the map is one of its own"
+    elif engine != "sim":
+        try:
+            game = Installation.find()
+        except NotInstalled as absent:
+            if engine == "sc2":
+                raise
+            reason = str(absent)
+        else:
+            return game.map_path(map_name), f"build {game.build} in {game.folder}"
+    return load_board(map_name or DEFAULT_MAP), reason
+
+
+def play(fixture: Fixture, engine: str, map_name: str | None, policy: str, games: int, jobs: int, replay: Path | None, as_json: bool) -> None:
+    start_logging()
+    venue, reason = pick_venue(engine, map_name)
+    first = Booking(venue, fixture, load_policy(policy), replay)
+    if replay and first.engine == "sim":
+        raise Mistake("--replay saves the real game's replay, and the practice engine makes none")
+    bookings = [_numbered(first, number, games) for number in range(games)]
+    if bookings[0].replay:
+        check_writable(bookings[0].replay)
+    notes.print(f"Engine: {ENGINE_NAMES[first.engine]} ({first.engine}): {reason}.")
+    if first.engine == "sim":
+        compile_engine()
+    tally: Counter[str] = Counter()
+    for booking, summary in zip(bookings, _play_all(bookings, jobs), strict=True):
+        tally[summary.result] += 1
+        _report(booking, summary, as_json, briefly=games > 1)
+    if games > 1 and not as_json:
+        results.print(f"Won {tally['Victory']}, lost {tally['Defeat']} and tied {tally['Tie']} on {ENGINE_NAMES[first.engine]}.")
+
+
+def _numbered(first: Booking, number: int, games: int) -> Booking:
+    fixture = replace(first.fixture, seed=(first.fixture.seed + number) % SEEDS)
+    replay = first.replay and first.replay.parent / f"{first.replay.stem}{f'-{number + 1}' * (games > 1)}.SC2Replay"
+    return replace(first, fixture=fixture, replay=replay)
+
+
+def _play_all(bookings: list[Booking], jobs: int) -> Iterator[Summary]:
+    if min(jobs, len(bookings)) > 1:
+        from joblib import Parallel, delayed
+
+        yield from Parallel(min(jobs, len(bookings)), return_as="generator")(map(delayed(_play_one), bookings))
+        return
+    for booking in bookings:
+        with progress() as bar:
+            task = bar.add_task("starting", total=None)
+
+            def watch(bot: Sixfold) -> None:
+                if notes.is_terminal:
+                    bar.update(task, description=_standing(bot))  # noqa: B023
+                elif len(bookings) == 1 and bot.state.game_loop % REPORT_LOOPS == 0:
+                    notes.print(_standing(bot))
+
+            summary = _play_one(booking, watch)
+        yield summary
+
+
+def _standing(bot: Sixfold) -> str:
+    stance = bot.managers.strategy.stance.value if bot.managers else ""
+    return f"{bot.time_formatted}  supply {bot.supply_used}/{bot.supply_cap}  workers {bot.supply_workers}  {stance}"
+
+
+def _play_one(booking: Booking, watch: Watch | None = None) -> Summary:
+    start_logging()
+    venue = booking.venue
+    if isinstance(venue, Path):
+        return asyncio.run(play_real_game(venue, booking.fixture, booking.policy, booking.replay, watch))
+    from sim.protocol.session import Session
+    from sim.protocol.sockets import LocalSocket
+
+    return asyncio.run(host(LocalSocket(Session(lambda _: venue)), venue.name, booking.fixture, booking.policy, watch))
+
+
+def _report(booking: Booking, summary: Summary, as_json: bool, briefly: bool) -> None:
+    level, seed = api.Difficulty.Name(booking.fixture.level), booking.fixture.seed
+    if as_json:
+        print_json({**asdict(summary), "engine": booking.engine, "vs": level, "seed": seed})
+        return
+    minutes, seconds = divmod(int(summary.game_loops / LOOPS_PER_SECOND), 60)
+    results.print(
+        f"{summary.result} in {minutes}:{seconds:02} as {summary.race} against {level} {summary.enemy_race} "
+        f"on {summary.map} ({ENGINE_NAMES[booking.engine]}, seed {seed}, {summary.errors} errors)"
+    )
+    if not briefly:
+        total = max(sum(summary.actions.values()), 1)
+        mix = ", ".join(f"{name.replace('_', ' ')} {count / total:.0%}" for name, count in summary.actions.items())
+        results.print(f"  value:   killed {summary.killed_value:,.0f}, lost {summary.lost_value:,.0f}")
+        results.print(f"  actions: {mix}")
+        results.print(f"  time:    {summary.wall_seconds:.1f} s; a step {summary.step_ms['mean']:.1f} ms, p99 {summary.step_ms['p99']:.1f} ms")
