@@ -64,20 +64,26 @@ class Ids:
             ("effects", "effect_id", self.effects),
         ):
             # Where several of their types become one of ours, the first describes it.
-            entries = {ids[getattr(one, field)]: one for one in reversed(getattr(theirs, name)) if getattr(one, field) in ids}
+            entries = {
+                ids[getattr(one, field)]: one for one in reversed(getattr(theirs, name)) if getattr(one, field) in ids
+            }
             getattr(ours, name).extend(reversed(entries.values()))
             ids.rewrite(getattr(ours, name), field)
         for unit in ours.units:
             unit.available = True  # or the library would raise on meeting one
             unit.ability_id = self.abilities.get(unit.ability_id, 0)
-            unit.unit_alias, unit.tech_requirement = (self.types.get(one, 0) for one in (unit.unit_alias, unit.tech_requirement))
+            unit.unit_alias, unit.tech_requirement = (
+                self.types.get(one, 0) for one in (unit.unit_alias, unit.tech_requirement)
+            )
             unit.tech_alias[:] = [self.types[one] for one in unit.tech_alias if one in self.types]
         for ability in ours.abilities:
             ability.remaps_to_ability_id = self.abilities.get(ability.remaps_to_ability_id, 0)
         for upgrade in ours.upgrades:
             upgrade.ability_id = self.abilities.get(upgrade.ability_id, 0)
         # Of a type that even the game's data leaves out, assume a middling fighter.
-        stranger = ours.units.add(unit_id=STRANGER, name="Unknown", available=True, mineral_cost=150, movement_speed=2.5)
+        stranger = ours.units.add(
+            unit_id=STRANGER, name="Unknown", available=True, mineral_cost=150, movement_speed=2.5
+        )
         stranger.weapons.add(type=data_pb2.Weapon.Any, damage=12, attacks=1, range=5, speed=1)
         if BUSY not in self._their_abilities:
             ours.abilities.add(ability_id=BUSY, link_name="Unknown")
@@ -101,6 +107,8 @@ class Ids:
         del response.actions[:]  # the echo of our own orders, which nothing reads
 
     def request(self, request: sc2api_pb2.Request) -> None:
-        commands = [one.action_raw.unit_command for one in request.action.actions if one.action_raw.HasField("unit_command")]
+        commands = [
+            one.action_raw.unit_command for one in request.action.actions if one.action_raw.HasField("unit_command")
+        ]
         for entry in (*commands, *request.query.placements):
             entry.ability_id = self._their_abilities.get(entry.ability_id, 0)

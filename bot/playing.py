@@ -51,9 +51,13 @@ class Summary:
 
 async def host(socket: Socket, map_path: str, fixture: Fixture, policy: Policy, watch: Watch | None = None) -> Summary:
     """Creates the game, and plays it."""
-    request = api.RequestCreateGame(local_map={"map_path": map_path}, realtime=fixture.realtime, random_seed=fixture.seed)
+    request = api.RequestCreateGame(
+        local_map={"map_path": map_path}, realtime=fixture.realtime, random_seed=fixture.seed
+    )
     request.player_setup.add(type=api.Participant)
-    request.player_setup.add(type=api.Computer, race=fixture.enemy_race, difficulty=fixture.level, ai_build=fixture.build)
+    request.player_setup.add(
+        type=api.Computer, race=fixture.enemy_race, difficulty=fixture.level, ai_build=fixture.build
+    )
     created = (await Protocol(socket)._execute(create_game=request)).create_game
     if created.HasField("error"):
         reason = created.error_details or api.ResponseCreateGame.Error.Name(created.error)
@@ -65,7 +69,9 @@ async def join(socket: Socket, fixture: Fixture, policy: Policy, watch: Watch | 
     began, translator = perf_counter(), Translator(socket)
     bot = Sixfold(policy, translator, watch)
     player, limit = Bot(Race(fixture.race), bot, name="Sixfold"), fixture.minutes and fixture.minutes * 60
-    result = await play_from_websocket(translator, player, fixture.realtime, None, game_time_limit=limit, should_close=False)
+    result = await play_from_websocket(
+        translator, player, fixture.realtime, None, game_time_limit=limit, should_close=False
+    )
     if not hasattr(bot, "state"):
         raise Mistake("the game ended or hung up before its first frame")
     if result is None:
@@ -88,6 +94,10 @@ def _summary(bot: Sixfold, result: Result | None, wall_seconds: float) -> Summar
         killed_value=score.killed_value_units + score.killed_value_structures,
         lost_value=lost,
         errors=bot.errors,
-        step_ms={"mean": round(steps.mean(), 2), "p99": round(np.percentile(steps, 99), 2), "max": round(steps.max(), 2)},
+        step_ms={
+            "mean": round(steps.mean(), 2),
+            "p99": round(np.percentile(steps, 99), 2),
+            "max": round(steps.max(), 2),
+        },
         actions={action.name.lower(): count for action, count in zip(Action, counts, strict=True)},
     )

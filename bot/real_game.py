@@ -27,13 +27,17 @@ class _Process(SC2Process):
         return connecting.result()
 
 
-async def play_real_game(map_path: Path, fixture: Fixture, policy: Policy, replay: Path | None, watch: Watch | None) -> Summary:
+async def play_real_game(
+    map_path: Path, fixture: Fixture, policy: Policy, replay: Path | None, watch: Watch | None
+) -> Summary:
     try:
         async with _Process() as game:
             summary = await host(game._ws, str(map_path), fixture, policy, watch)
             try:
                 if replay:
-                    write_atomically(replay, (await game._execute(save_replay=api.RequestSaveReplay())).save_replay.data)
+                    write_atomically(
+                        replay, (await game._execute(save_replay=api.RequestSaveReplay())).save_replay.data
+                    )
                     logger.info("saved the replay to {}", replay)
             except (ProtocolError, ConnectionError, Mistake) as error:
                 logger.warning("could not save the replay: {}", error)

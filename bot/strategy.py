@@ -9,12 +9,12 @@ from combat.fight import CONTACT
 from combat.hunt import Hunt
 from combat.squads import Commander, form_squads
 from gamedata import traits
-from gamedata.tables import Array
+from gamedata.tables import Array, select
 from macro.plans import Plan
 from maps.terrain import Point
 from world.knowledge import Knowledge
 from world.outbox import Outbox
-from world.units import centre, distance_to, distances, select
+from world.units import centre, distance_to, distances
 
 
 class Stance(Enum):

@@ -38,7 +38,9 @@ def start_logging() -> None:
     from loguru import logger
 
     logger.remove()
-    logger.add(lambda line: sys.stderr.write(line), level="INFO", format="{level}: {message}", diagnose=False, backtrace=False)
+    logger.add(
+        lambda line: sys.stderr.write(line), level="INFO", format="{level}: {message}", diagnose=False, backtrace=False
+    )
     logger.disable("sc2")
 
 

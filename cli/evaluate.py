@@ -34,7 +34,16 @@ def _print_record(name: str, scenarios: list[Scenario], outcomes: list[Outcome])
         for scenario, one in zip(scenarios, outcomes, strict=True)
     ]
     actions = dict(zip(ACTIONS, total.actions.tolist(), strict=True))
-    print_json({"policy": name, "engine": "sim", "battles": len(total.won), **rates(total), "actions": actions, "scenarios": parts})
+    print_json(
+        {
+            "policy": name,
+            "engine": "sim",
+            "battles": len(total.won),
+            **rates(total),
+            "actions": actions,
+            "scenarios": parts,
+        }
+    )
 
 
 def _cell(outcome: Outcome) -> str:
@@ -48,5 +57,7 @@ def _print_tables(scenarios: list[Scenario], outcomes: dict[str, list[Outcome]],
     title = f"Wins, and value killed / lost, on the practice engine ({repeats} battles a scenario)"
     print_table(title, ["scenario", *outcomes], [*rows, ("all", *map(_cell, totals.values()))])
     shares = [total.actions / max(total.actions.sum(), 1) for total in totals.values()]
-    mix = [(action.replace("_", " "), *(f"{share[index]:.0%}" for share in shares)) for index, action in enumerate(ACTIONS)]
+    mix = [
+        (action.replace("_", " "), *(f"{share[index]:.0%}" for share in shares)) for index, action in enumerate(ACTIONS)
+    ]
     print_table("Actions chosen", ["action", *outcomes], mix)

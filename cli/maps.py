@@ -17,7 +17,10 @@ def show_maps(names: list[str], plot: Path | None, as_json: bool) -> None:
         notes.print(f"Saved the plot to {plot}.")
     if not (names or as_json):
         sizes = [(x1 - x0, y1 - y0) for x0, y0, x1, y1 in (board.terrain.area for board in boards)]
-        rows = ((board.name, f"{x}x{y}", len(board.starts), len(points)) for (board, points), (x, y) in zip(maps, sizes, strict=True))
+        rows = (
+            (board.name, f"{x}x{y}", len(board.starts), len(points))
+            for (board, points), (x, y) in zip(maps, sizes, strict=True)
+        )
         print_table("The practice engine's own maps", ["name", "size", "starts", "strategic points"], rows)
         return
     for board, points in maps:

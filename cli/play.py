@@ -46,7 +46,9 @@ class Booking:
         return "sim" if isinstance(self.venue, Board) else "sc2"
 
 
-def parse_fixture(vs: str, race: str, enemy_race: str, build: str, seed: int | None, minutes: float | None, realtime: bool) -> Fixture:
+def parse_fixture(
+    vs: str, race: str, enemy_race: str, build: str, seed: int | None, minutes: float | None, realtime: bool
+) -> Fixture:
     if minutes is not None and not minutes > 0:
         raise Mistake(f"--minutes must be above 0, not {minutes:g}")
     playable = {name: number for name, number in RACES.items() if number in PLANS}
@@ -67,7 +69,11 @@ def pick_venue(engine: str, map_name: str | None) -> tuple[Board | Path, str]:
     """The map on the engine that is to play it, and why it is that engine."""
     engine = choose("engine", engine, {name: name for name in ("auto", "sc2", "sim")})
     reason = "as asked"
-    if engine == "auto" and map_name and (plain(map_name) in map(plain, LAYOUTS) or map_name.casefold().endswith(".zip")):
+    if (
+        engine == "auto"
+        and map_name
+        and (plain(map_name) in map(plain, LAYOUTS) or map_name.casefold().endswith(".zip"))
+    ):
         reason = "the map is one of its own"
     elif engine != "sim":
         try:
@@ -81,7 +87,16 @@ def pick_venue(engine: str, map_name: str | None) -> tuple[Board | Path, str]:
     return load_board(map_name or DEFAULT_MAP), reason
 
 
-def play(fixture: Fixture, engine: str, map_name: str | None, policy: str, games: int, jobs: int, replay: Path | None, as_json: bool) -> None:
+def play(
+    fixture: Fixture,
+    engine: str,
+    map_name: str | None,
+    policy: str,
+    games: int,
+    jobs: int,
+    replay: Path | None,
+    as_json: bool,
+) -> None:
     start_logging()
     venue, reason = pick_venue(engine, map_name)
     first = Booking(venue, fixture, load_policy(policy), replay)
@@ -98,7 +113,9 @@ def play(fixture: Fixture, engine: str, map_name: str | None, policy: str, games
         tally[summary.result] += 1
         _report(booking, summary, as_json, briefly=games > 1)
     if games > 1 and not as_json:
-        results.print(f"Won {tally['Victory']}, lost {tally['Defeat']} and tied {tally['Tie']} on {ENGINE_NAMES[first.engine]}.")
+        results.print(
+            f"Won {tally['Victory']}, lost {tally['Defeat']} and tied {tally['Tie']} on {ENGINE_NAMES[first.engine]}."
+        )
 
 
 def _numbered(first: Booking, number: int, games: int) -> Booking:
@@ -158,4 +175,6 @@ def _report(booking: Booking, summary: Summary, as_json: bool, briefly: bool) ->
         mix = ", ".join(f"{name.replace('_', ' ')} {count / total:.0%}" for name, count in summary.actions.items())
         results.print(f"  value:   killed {summary.killed_value:,.0f}, lost {summary.lost_value:,.0f}")
         results.print(f"  actions: {mix}")
-        results.print(f"  time:    {summary.wall_seconds:.1f} s; a step {summary.step_ms['mean']:.1f} ms, p99 {summary.step_ms['p99']:.1f} ms")
+        results.print(
+            f"  time:    {summary.wall_seconds:.1f} s; a step {summary.step_ms['mean']:.1f} ms, p99 {summary.step_ms['p99']:.1f} ms"
+        )

@@ -31,4 +31,6 @@ def train(out: Path, learner: str, race: str, minutes: float | None, rounds: int
             if done == rounds or spent + spent / done / 2 > seconds:
                 break
     model.save(out)
-    results.print(f"Saved {out}: {done} rounds on the practice engine. Try: sixfold eval --policy {out} --policy scripted")
+    results.print(
+        f"Saved {out}: {done} rounds on the practice engine. Try: sixfold eval --policy {out} --policy scripted"
+    )

@@ -117,7 +117,9 @@ def _weakest(fight: Fight, who: Array) -> Array:
     cells = np.arange(len(own))[:, None] * enemy.shape[1]
     for _ in range(FOCUS_ROUNDS):
         pair = pick_pair(fight.outgoing, best)
-        upgraded = tables.per_level[pair] * own["attack_level"] - tables.attacks[pair] * pick(enemy["armor_level"], best)
+        upgraded = tables.per_level[pair] * own["attack_level"] - tables.attacks[pair] * pick(
+            enemy["armor_level"], best
+        )
         shot = ((tables.volley[pair] + upgraded) * waiting).astype(np.float32)
         before = (((best[:, :, None] == best[:, None, :]) & earlier) @ shot[..., None])[..., 0]
         needed = waiting & (before < pick(left, best))

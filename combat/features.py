@@ -77,7 +77,9 @@ def _of_units(fight: Fight, choices: Options) -> Features:
         "in_range": fight.prey_shortfall <= 0,
         "shortfall": np.clip(fight.prey_shortfall, -8, 10),
         "targets": np.log1p(np.count_nonzero(fight.shortfall <= 0.5, axis=2)),
-        "kill_rate": np.log1p(100 * rate / np.maximum(pick(fight.enemy["life"] + fight.enemy["shield"], fight.prey), 5)),
+        "kill_rate": np.log1p(
+            100 * rate / np.maximum(pick(fight.enemy["life"] + fight.enemy["shield"], fight.prey), 5)
+        ),
         "threatened": threatened,
         "under_fire": fight.threat_margin <= 0.5,
         "margin": np.clip(fight.threat_margin, -8, 10),

@@ -10,10 +10,10 @@ from combat.matchups import Matchups
 from combat.policies import Chooser, Policy
 from gamedata.abilities import SIEGE, SPELLS, UNSIEGE
 from gamedata.recipes import generic
-from gamedata.tables import Array
+from gamedata.tables import Array, select
 from world.knowledge import Knowledge
 from world.orders import drop_repeats, put
-from world.units import UNIT, distances, select
+from world.units import UNIT, distances
 
 LINK = 7  # units this close are in one squad
 NUISANCE = 0.04  # enemies worth less than this share of a squad do not turn it from its way
@@ -71,7 +71,9 @@ class Commander:
     def _opponents(self, squad: Array) -> Array:
         foes = self.knowledge.foes
         near = select(foes, distances(foes, squad).min(axis=1) < CONTACT + 3)
-        return near if self.knowledge.worth(near) + 10 * len(near) > NUISANCE * self.knowledge.worth(squad) else near[:0]
+        return (
+            near if self.knowledge.worth(near) + 10 * len(near) > NUISANCE * self.knowledge.worth(squad) else near[:0]
+        )
 
 
 def _settle(fight: Fight, orders: Array, waiting: Array, digs_in: bool) -> None:

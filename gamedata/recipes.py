@@ -111,7 +111,9 @@ def _boost(row: dict[str, str]) -> Boost:
 
 
 _UPGRADE_ROWS = read_table("upgrades")
-RECIPES = {recipe.name: recipe for recipe in (*map(_unit_recipe, read_table("recipes")), *map(_research, _UPGRADE_ROWS))}
+RECIPES = {
+    recipe.name: recipe for recipe in (*map(_unit_recipe, read_table("recipes")), *map(_research, _UPGRADE_ROWS))
+}
 UNIT_RECIPES = {recipe.product: recipe for recipe in RECIPES.values() if recipe.how is not How.RESEARCH}
 RESEARCHES = {recipe.product: recipe for recipe in RECIPES.values() if recipe.how is How.RESEARCH}
 BY_ABILITY = {recipe.ability: recipe for recipe in RECIPES.values()}

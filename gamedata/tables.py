@@ -1,9 +1,10 @@
-"""Reads the CSV tables of this package. Ids are python-sc2's throughout Sixfold."""
+"""Tables: the CSV files of this package, and record arrays. Ids are python-sc2's throughout Sixfold."""
 
 import csv
 from importlib.resources import files
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 from sc2.ids.unit_typeid import UnitTypeId
 
@@ -25,3 +26,13 @@ def type_id(name: str) -> int:
 
 def number(cell: str) -> float:
     return float(cell or 0)
+
+
+def as_bytes(records: Array) -> Array:
+    """Each record as one opaque value, which NumPy copies many times faster than field by field."""
+    return records.view((np.void, records.itemsize))
+
+
+def select(records: Array, which: Array) -> Array:
+    """A quick `records[which]`."""
+    return as_bytes(records)[which].view(records.dtype)

@@ -4,12 +4,13 @@ from collections import Counter
 
 from gamedata import traits
 from gamedata.recipes import How, Recipe
+from gamedata.tables import select
 from gamedata.units import name_of
 from macro.placement import TAKES_ADDON
 from macro.plans import Plan
 from macro.shop import Shop
 from world.knowledge import BASE_RADIUS, Knowledge
-from world.units import distance_to, select
+from world.units import distance_to
 
 SUPPLY_LIMIT = 200
 SPARE_WORKERS = 5  # ready for the next base, and for errands
@@ -23,7 +24,9 @@ class BuildBase:
         self.knowledge, self.plan, self.shop = knowledge, plan, shop
         self.recipes = knowledge.catalog.recipes
         kit = knowledge.kit
-        self.worker, self.hall, self.supply = (self.recipes[name_of(kind)] for kind in (kit.worker, kit.hall, kit.supply))
+        self.worker, self.hall, self.supply = (
+            self.recipes[name_of(kind)] for kind in (kit.worker, kit.hall, kit.supply)
+        )
         self.highest_supply = 0  # so that losing an army does not unplan what was built
 
     async def essentials(self) -> None:

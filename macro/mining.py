@@ -8,13 +8,13 @@ from collections import Counter
 import numpy as np
 
 from gamedata import traits
-from gamedata.tables import Array
+from gamedata.tables import Array, select
 from macro.ledger import LATEST_ECHO
 from maps.terrain import Point
 from world.knowledge import BASE_RADIUS, Knowledge
 from world.orders import GATHER, RETURN
 from world.outbox import Outbox
-from world.units import distance_to, distances, select
+from world.units import distance_to, distances
 
 PER_FIELD, PER_REFINERY = 2, 3
 UNSEEN_LOOPS = 150  # a worker in a refinery is missing from the observation, but not for this long
@@ -39,7 +39,9 @@ class Mining:
         workers, loop = self.knowledge.workers, self.knowledge.frame.loop
         refineries = set(self._refineries()[["x", "y"]].tolist())
         costs = {}
-        for tag, order, far in zip(workers["tag"].tolist(), workers["order"].tolist(), distance_to(workers, place).tolist(), strict=True):
+        for tag, order, far in zip(
+            workers["tag"].tolist(), workers["order"].tolist(), distance_to(workers, place).tolist(), strict=True
+        ):
             if order in (0, GATHER, RETURN) and self._is_free(tag, outbox) and (among is None or tag in among):
                 disgraced = loop < self._disgraced_at.get(tag, -DISGRACE_LOOPS) + DISGRACE_LOOPS
                 costs[tag] = far + 6 * (order == RETURN) + 40 * (self.posts.get(tag) in refineries) + 200 * disgraced
@@ -85,7 +87,10 @@ class Mining:
         refineries, spare = self._refineries(), len(self._seen_at) - LEAST_ON_MINERALS
         for index in np.flatnonzero(distances(refineries, halls).min(axis=1, initial=np.inf) < BASE_RADIUS):
             place = refineries[["x", "y"]][index].item()
-            sources[place], wanted[place] = refineries[index : index + 1], min(1 if self._glut else PER_REFINERY, max(spare, 0))
+            sources[place], wanted[place] = (
+                refineries[index : index + 1],
+                min(1 if self._glut else PER_REFINERY, max(spare, 0)),
+            )
             spare -= wanted[place]
         idle = self._take_register(sources, outbox)
         staff = Counter(self.posts.values())
@@ -111,7 +116,13 @@ class Mining:
         for tag in idle:
             here = knowledge.workers[["x", "y"]][knowledge.workers["tag"] == tag].item()
             choices = [place for place in safe if urge(place) > 0] or [place for place in safe if place not in gas]
-            post = max(choices, key=lambda place: max(urge(place), 1) // 100 * 100 + min(urge(place), 0) * 20 - np.hypot(*np.subtract(place, here)), default=None)
+            post = max(
+                choices,
+                key=lambda place: (
+                    max(urge(place), 1) // 100 * 100 + min(urge(place), 0) * 20 - np.hypot(*np.subtract(place, here))
+                ),
+                default=None,
+            )
             self._send(tag, post, sources[post] if post else knowledge.minerals, staff[post] if post else 0, outbox)
             staff[post or here] += 1
 

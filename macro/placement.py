@@ -8,12 +8,12 @@ import numpy as np
 
 from gamedata import traits
 from gamedata.recipes import ADDON_OFFSET, RECIPES, How
-from gamedata.tables import Array
+from gamedata.tables import Array, select
 from gamedata.units import TYPES
 from maps.atlas import UNREACHABLE, State
 from maps.terrain import Point, crowds_resources, stamp, window
 from world.knowledge import BASE_RADIUS, Knowledge
-from world.units import distance_to, distances, select
+from world.units import distance_to, distances
 
 LANE = 2
 SUPPLY_PLOT = (3, 2)  # buildings across and up
@@ -28,7 +28,10 @@ def fits(free: Array, width: int, height: int, margin: int = 0) -> Array:
     sums = sums.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
     (rows, columns), up, across = free.shape, height + 2 * margin, width + 2 * margin
     upper, lower = sums[up : up + rows], sums[:rows]
-    return upper[:, across : across + columns] - upper[:, :columns] == lower[:, across : across + columns] - lower[:, :columns]
+    return (
+        upper[:, across : across + columns] - upper[:, :columns]
+        == lower[:, across : across + columns] - lower[:, :columns]
+    )
 
 
 class Placement:
@@ -65,7 +68,11 @@ class Placement:
                 return place
         for across, up in (SUPPLY_PLOT, (1, 1)):
             if corner := self._plot(across * size, up * size, taken, None):
-                cells = [(corner[0] + (x + 0.5) * size, corner[1] + (y + 0.5) * size) for x in range(across) for y in range(up)]
+                cells = [
+                    (corner[0] + (x + 0.5) * size, corner[1] + (y + 0.5) * size)
+                    for x in range(across)
+                    for y in range(up)
+                ]
                 self.supply_sites += cells
                 return cells[0]
         return None
@@ -82,7 +89,11 @@ class Placement:
         """Minerals that lie on a site rule it out until they are gone."""
         knowledge, atlas = self.knowledge, self.knowledge.atlas
         walks = atlas.distances(knowledge.home)
-        free = [index for index in atlas.ranked(knowledge.home, (State.EMPTY, State.UNEXPLORED)) if walks[index] < UNREACHABLE]
+        free = [
+            index
+            for index in atlas.ranked(knowledge.home, (State.EMPTY, State.UNEXPLORED))
+            if walks[index] < UNREACHABLE
+        ]
         x, y = atlas.positions[free].T
         fields = [(distance_to(knowledge.minerals, place) < BASE_RADIUS).sum() for place in zip(x, y, strict=True)]
         good = ~crowds_resources(x, y, knowledge.minerals) & (np.array(fields) > 2)
@@ -95,7 +106,9 @@ class Placement:
         free = distances(geysers, halls).min(axis=1, initial=np.inf) < BASE_RADIUS
         for buildings in (knowledge.structures, knowledge.enemy_structures):
             free &= distances(geysers, buildings).min(axis=1, initial=np.inf) > 1
-        return sorted(geysers[["x", "y"]][free].tolist(), key=lambda place: (self.walks[int(place[1]), int(place[0])], place))
+        return sorted(
+            geysers[["x", "y"]][free].tolist(), key=lambda place: (self.walks[int(place[1]), int(place[0])], place)
+        )
 
     def _taken(self, planned: list[tuple[int, Point]]) -> Array:
         """The placement grid ignores buildings and resources, so their footprints are added here."""
@@ -124,7 +137,9 @@ class Placement:
         rows, columns = np.nonzero(fits(clear, width, height, 1 if near else LANE) & fits(own_ground, width, height))
         cost = self.walks[rows + height // 2, columns + width // 2]
         if near:
-            cost = np.where(cost < UNREACHABLE, np.hypot(columns + width / 2 - near[0], rows + height / 2 - near[1]), np.inf)
+            cost = np.where(
+                cost < UNREACHABLE, np.hypot(columns + width / 2 - near[0], rows + height / 2 - near[1]), np.inf
+            )
         if not (cost < (BASE_RADIUS if near else UNREACHABLE)).any():
             return None
         return float(columns[cost.argmin()]), float(rows[cost.argmin()])

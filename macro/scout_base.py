@@ -31,7 +31,9 @@ class ScoutBase:
                 return
             self.scout, self._tour_ends = worker, frame.loop + TOUR_LOOPS * max(len(knowledge.unexplored_starts()), 1)
             self.mining.lent.add(worker)
-        rows = knowledge.workers[["x", "y", "order", "target_x", "target_y"]][knowledge.workers["tag"] == self.scout].tolist()
+        rows = knowledge.workers[["x", "y", "order", "target_x", "target_y"]][
+            knowledge.workers["tag"] == self.scout
+        ].tolist()
         goal = self._goal(rows[0][:2]) if rows and frame.loop < self._tour_ends else None
         if goal is None:
             self.mining.give_back(self.scout)
@@ -43,10 +45,16 @@ class ScoutBase:
         knowledge, atlas = self.knowledge, self.knowledge.atlas
         starts = knowledge.unexplored_starts()
         if self._first_tour:
-            found = any(atlas.states[index] is State.THEIRS for index in map(atlas.nearest, knowledge.enemy_starts) if index is not None)
+            found = any(
+                atlas.states[index] is State.THEIRS
+                for index in map(atlas.nearest, knowledge.enemy_starts)
+                if index is not None
+            )
             return starts[0] if starts and not found else None
         walks, seen_at = atlas.distances(place), knowledge.point_seen_at
         for index in atlas.ranked(place, (State.UNEXPLORED, State.EMPTY)):
-            if walks[index] < UNREACHABLE and (seen_at[index] < 0 or knowledge.frame.loop > seen_at[index] + STALE_LOOPS):
+            if walks[index] < UNREACHABLE and (
+                seen_at[index] < 0 or knowledge.frame.loop > seen_at[index] + STALE_LOOPS
+            ):
                 return atlas.points[index].position
         return None

@@ -126,7 +126,11 @@ class Shop:
 
     def _maker(self, recipe: Recipe) -> int | None:
         exact = recipe.how in (How.MORPH, How.ADDON)
-        kinds = [kind for kind in self._tags_by_type if kind == recipe.maker or (not exact and recipe.maker in counts_as(kind))]
+        kinds = [
+            kind
+            for kind in self._tags_by_type
+            if kind == recipe.maker or (not exact and recipe.maker in counts_as(kind))
+        ]
         tags = [tag for kind in kinds for tag in self._tags_by_type[kind] if self._load[tag] < 2 or exact]
         for tag in sorted(tags, key=self._queued.__getitem__):
             row = self._row(tag)

@@ -5,13 +5,14 @@ import numpy as np
 from gamedata import traits
 from gamedata.abilities import MULE, SCAN, SCAN_RADIUS
 from gamedata.recipes import BY_ABILITY, How
+from gamedata.tables import select
 from gamedata.units import RACES
 from macro.ledger import LATEST_ECHO
 from macro.mining import Mining
 from world.knowledge import BASE_RADIUS, Knowledge
 from world.orders import ATTACK, SMART
 from world.outbox import Outbox
-from world.units import centre, distance_to, distances, select
+from world.units import centre, distance_to, distances
 
 MILITIA_RADIUS = 12  # round a town hall
 VALUE_PER_MILITIAMAN = 28
@@ -57,7 +58,9 @@ class Upkeep:
         builders = select(frame.own, np.isin(frame.own["tag"], np.array([job.maker for job in jobs], np.uint64)))
         for tag, x, y, radius in sites[["tag", "x", "y", "radius"]].tolist():
             manned = any(job.target == tag or abs(job.x - x) + abs(job.y - y) < 1 for job in jobs)
-            manned |= bool((distance_to(builders, (x, y)) < radius + 1).any() or (knowledge.workers["target"] == tag).any())
+            manned |= bool(
+                (distance_to(builders, (x, y)) < radius + 1).any() or (knowledge.workers["target"] == tag).any()
+            )
             safe = not (distance_to(knowledge.foes, (x, y)) < 8).any()
             if safe and not manned and (worker := self.mining.hire((x, y), outbox)):
                 outbox.give(worker, SMART, tag)

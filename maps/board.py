@@ -35,7 +35,9 @@ class Board:
         return self.neutrals[TYPES["traits"][self.neutrals["type"]] & traits.RESOURCE != 0]
 
 
-def read_parts(path: Path) -> tuple[sc2api_pb2.ResponseData, sc2api_pb2.ResponseGameInfo, sc2api_pb2.ResponseObservation]:
+def read_parts(
+    path: Path,
+) -> tuple[sc2api_pb2.ResponseData, sc2api_pb2.ResponseGameInfo, sc2api_pb2.ResponseObservation]:
     """The three messages of a map file."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -60,7 +62,10 @@ def read_board(path: Path) -> Board:
     kinds = match_unit_types(data.units)
     units = [unit for unit in observation.observation.raw_data.units if unit.unit_type in kinds]
     things = np.array(
-        [(kinds[unit.unit_type], unit.pos.x, unit.pos.y, unit.mineral_contents + unit.vespene_contents) for unit in units],
+        [
+            (kinds[unit.unit_type], unit.pos.x, unit.pos.y, unit.mineral_contents + unit.vespene_contents)
+            for unit in units
+        ],
         THING,
     )
     alliance = np.array([unit.alliance for unit in units], int)
@@ -86,7 +91,11 @@ def _check(path: Path, terrain: Terrain, neutrals: Array, starts: tuple[Point, .
         fault = "fewer than two start locations"
     elif max(shape) > LARGEST_SIDE or len(neutrals) > MOST_NEUTRALS:
         fault = f"over {LARGEST_SIDE} cells a side or over {MOST_NEUTRALS} neutral units"
-    elif not shape == terrain.buildable.shape == terrain.height.shape or terrain.walkable.dtype != bool or terrain.buildable.dtype != bool:
+    elif (
+        not shape == terrain.buildable.shape == terrain.height.shape
+        or terrain.walkable.dtype != bool
+        or terrain.buildable.dtype != bool
+    ):
         fault = "grids that do not match"
     elif not (0 <= x0 < x1 <= columns and 0 <= y0 < y1 <= rows):
         fault = "a playable area outside its grids"

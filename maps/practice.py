@@ -103,7 +103,9 @@ def load_board(name: str) -> Board:
     """One of our maps by name, or a map file by path."""
     path = Path(name).expanduser()
     if path.suffix.casefold() == ".sc2map":
-        raise Mistake(f"{name} needs the real game; the practice engine plays {', '.join(LAYOUTS)} and map files (.zip)")
+        raise Mistake(
+            f"{name} needs the real game; the practice engine plays {', '.join(LAYOUTS)} and map files (.zip)"
+        )
     if path.is_file() or path.suffix:
         return read_board(path)
     return build(choose("map", name, {known: known for known in LAYOUTS}))

@@ -54,7 +54,17 @@ class QModel:
                 model = cls(tuple(map(str, file["features"])), tuple(layers), json.loads(str(file["training"])))
         except OSError as error:
             raise Mistake(f"cannot read the model file {path}: {error.strerror}") from error
-        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError, MemoryError, TokenError) as error:
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            KeyError,
+            ValueError,
+            TypeError,
+            RuntimeError,
+            MemoryError,
+            TokenError,
+        ) as error:
             raise Mistake(f"{path} is not a model file, or is damaged: {error}") from error
         model._check(path, outputs)
         return model

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gamedata.tables import Array
+from gamedata.tables import Array, as_bytes
 from sim import state
 from sim.births import bring_to_life
 from sim.kernel import step
@@ -34,7 +34,7 @@ class Battles:
     @classmethod
     def join(cls, parts: list["Battles"]) -> "Battles":
         columns = zip(*(part.worlds for part in parts), strict=True)
-        joined = (np.concatenate([state.as_bytes(one) for one in arrays]).view(arrays[0].dtype) for arrays in columns)
+        joined = (np.concatenate([as_bytes(one) for one in arrays]).view(arrays[0].dtype) for arrays in columns)
         return cls(state.Worlds(*joined), parts[0].ground)
 
     def __len__(self) -> int:

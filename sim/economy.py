@@ -143,7 +143,9 @@ def patches_near(match: Match, hall: Record) -> np.ndarray:
     """The slots of a town hall's mineral fields, nearest first."""
     units = match.units
     far = np.hypot(units["x"] - hall["x"], units["y"] - hall["y"])
-    slots = np.flatnonzero((units["traits"] & traits.MINERALS != 0) & (units["state"] == state.ALIVE) & (far < MINING_RADIUS))
+    slots = np.flatnonzero(
+        (units["traits"] & traits.MINERALS != 0) & (units["state"] == state.ALIVE) & (far < MINING_RADIUS)
+    )
     return slots[far[slots].argsort(kind="stable")]
 
 

@@ -45,14 +45,23 @@ class Game(Match):
                 # They start with their order already on them.
                 self.tell([worker["slot"]], economy.GATHER, self.units["tag"][patches[index % len(patches)]])
                 self.clock["letters"] -= 1
-                self.orders[worker["slot"], 0], worker["orders"] = self.worlds.letters["order"][0, self.clock["letters"]], 1
+                self.orders[worker["slot"], 0], worker["orders"] = (
+                    self.worlds.letters["order"][0, self.clock["letters"]],
+                    1,
+                )
         if self.races[owner] == RACES["Zerg"]:
             self.spawn(kit.supply, owner, x, y + 4)
             economy.spawn_larvae(self, hall, economy.NATURAL_LARVAE)
             hall["ready_at"] = economy.LARVA_LOOPS
 
     def order(
-        self, owner: int, tags: list[int], ability: int, target: int = 0, place: Point | None = None, queued: bool = False
+        self,
+        owner: int,
+        tags: list[int],
+        ability: int,
+        target: int = 0,
+        place: Point | None = None,
+        queued: bool = False,
     ) -> int:
         """A player's order to some units. Returns the protocol's result, a success if any of them takes it."""
         units = [unit for tag in tags if (unit := self.find(tag)) is not None]
@@ -64,10 +73,16 @@ class Game(Match):
         if purchases.is_purchase(ability):
             for unit in sorted(units, key=lambda unit: unit["orders"]):
                 recipe = purchases.recipe_for(self, unit, ability)
-                results.append(purchases.buy(self, unit, recipe, target, place, queued) if recipe else error.NotSupported)
+                results.append(
+                    purchases.buy(self, unit, recipe, target, place, queued) if recipe else error.NotSupported
+                )
                 if results[-1] == error.Success:
                     break
-        elif ability == economy.SMART and (site := self.find(target)) is not None and economy.resume_building(self, units[0], site, queued):
+        elif (
+            ability == economy.SMART
+            and (site := self.find(target)) is not None
+            and economy.resume_building(self, units[0], site, queued)
+        ):
             return error.Success
         else:
             x, y = (max(place[0], 0), max(place[1], 0)) if place else (NOWHERE, NOWHERE)

@@ -62,7 +62,9 @@ class Match:
     def of(self, owner: int) -> Array:
         """The slots of a player's units."""
         condition = self.units["state"]
-        return np.flatnonzero((self.units["owner"] == owner) & ((condition == state.ALIVE) | (condition == state.INSIDE)))
+        return np.flatnonzero(
+            (self.units["owner"] == owner) & ((condition == state.ALIVE) | (condition == state.INSIDE))
+        )
 
     def finished_types(self, owner: int) -> set[int]:
         slots = self.of(owner)
@@ -76,7 +78,9 @@ class Match:
         letters = self.worlds.letters[0, : self.clock["letters"]]
         slots = letters["tag"] >> state.SLOT_SHIFT & state.SLOT_MASK
         own = self.units["owner"][slots] == owner
-        return np.concatenate([mine[which], slots[own]]), np.concatenate([self.orders[mine[which], place], letters["order"][own]])
+        return np.concatenate([mine[which], slots[own]]), np.concatenate(
+            [self.orders[mine[which], place], letters["order"][own]]
+        )
 
     @property
     def is_full(self) -> bool:
@@ -109,7 +113,15 @@ class Match:
         """Brings units up to date after a change of type, of upgrades or of the ground."""
         step.settle(self.worlds.units[0, : len(self.units)][slots][None], self.worlds.players, self.ground.room, RULES)
 
-    def tell(self, slots: Array | list[int], ability: int, target: int = 0, x: float = NOWHERE, y: float = NOWHERE, queued: bool = False) -> Array:
+    def tell(
+        self,
+        slots: Array | list[int],
+        ability: int,
+        target: int = 0,
+        x: float = NOWHERE,
+        y: float = NOWHERE,
+        queued: bool = False,
+    ) -> Array:
         """Gives an order that costs no resources, and returns the result for each unit."""
         commands = np.zeros(len(slots), step.COMMAND)
         commands[:] = (target, x, y, 0, ability, 0, 0, queued)

@@ -73,7 +73,9 @@ def check(match: Match, unit: Record, recipe: Recipe) -> int:
     return error.QueueIsFull if match.clock["letters"] == match.worlds.letters.shape[1] else error.Success
 
 
-def buy(match: Match, unit: Record, recipe: Recipe, target: int, place: tuple[float, float] | None, queued: bool) -> int:
+def buy(
+    match: Match, unit: Record, recipe: Recipe, target: int, place: tuple[float, float] | None, queued: bool
+) -> int:
     if (result := check(match, unit, recipe)) != error.Success:
         return result
     x, y = unit["x"], unit["y"]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamedata.abilities import BUFFS
-from gamedata.tables import Array
+from gamedata.tables import Array, select
 
 Record = Any  # one element of a record array
 
@@ -36,7 +36,7 @@ def _record(**fields: str | tuple[str, int]) -> np.dtype:
 UNIT = _record(
     # victim: what it is shooting or healing; attacker: what last hit it or a neighbour;
     # partner: its add-on, its geyser or the refinery on it, a larva's hatchery, a miner's town hall
-    tags="tag victim attacker partner user rally",
+    tags="tag victim attacker partner medic rally",
     floats="x y facing_x facing_y radius life life_max shield energy armor built"
     " top_speed speed extra_range attack_rate cooldown windup timer"
     " haste fury work_rate"  # what its buffs multiply speed, attack rate and production by
@@ -50,7 +50,9 @@ UNIT = _record(
     bytes="state owner orders attack_level armor_level shield_level seen detected cargo stuck swerve brood",
     flags="armed slows moving planted ghost straight stamped unpowered carries_gas called finished",
 )
-ORDER = _record(tags="target", floats="x y progress loops supply", shorts="ability row minerals gas", bytes="does phase")
+ORDER = _record(
+    tags="target", floats="x y progress loops supply", shorts="ability row minerals gas", bytes="does phase"
+)
 LETTER = np.dtype([("tag", "i8"), ("due", "i4"), ("queued", "?"), ("order", ORDER)], align=True)
 MISSILE = _record(
     tags="target source", floats="x y aim_x aim_y", shorts="type", bytes="layer owner level", flags="slows"
@@ -103,7 +105,7 @@ class Worlds(NamedTuple):
 
     def take(self, which: Array) -> "Worlds":
         """Copies of some of the games."""
-        return Worlds(*(as_bytes(array)[which].view(array.dtype) for array in self))
+        return Worlds(*(select(array, which) for array in self))
 
 
 class World(NamedTuple):
@@ -119,11 +121,6 @@ class World(NamedTuple):
     clock: Record
     ground: Ground
     rules: Rules
-
-
-def as_bytes(records: Array) -> Array:
-    """NumPy copies records field by field, and bytes many times faster."""
-    return records.view(np.uint8)
 
 
 def new_worlds(seeds: Array, capacity: int, queue_length: int = QUEUE_LENGTH) -> Worlds:

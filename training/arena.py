@@ -11,7 +11,7 @@ from combat.matchups import Matchups
 from combat.policies import BASELINES, Policy
 from gamedata import traits
 from gamedata.catalog import Catalog
-from gamedata.tables import Array
+from gamedata.tables import Array, as_bytes, select
 from gamedata.units import TYPES
 from maps.practice import build
 from sim import state
@@ -26,6 +26,7 @@ START_GAP = 17  # cells between the armies' fronts
 OPEN_SIDE = 96
 MATCHUPS = Matchups(Catalog())
 _SHOWN = ("tag", "x", "y", "radius", "life", "life_max", "shield", "energy", "buffs", "attack_level", "armor_level")
+_PRIVATE = ("order", "target", "target_x", "target_y", "cooldown", "ready_in")
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,37 +99,56 @@ class Arena:
 
     def views(self) -> tuple[Fight, Fight]:
         """The fights as we see them, and as the enemy does."""
-        worlds = self.battles.worlds
-        units = worlds.units
-        shown = np.zeros(units.shape, UNIT)
+        ours, theirs = self._observe(OWN), self._observe(ENEMY)
+        return self._view(OWN, ours[0], *theirs), self._view(ENEMY, theirs[0], *ours)
+
+    def _observe(self, side: int) -> tuple[Array, Array]:
+        """A side's living units as it sees them, packed to the front, and which of them the other side can target."""
+        worlds, slots = self.battles.worlds, self._slots(side)
+        alive = worlds.units["state"][:, slots] == state.ALIVE
+        packed = np.argsort(~alive, axis=1, kind="stable")[:, : max(alive.sum(axis=1).max(), 1)] + slots.start
+        packed += np.arange(len(self))[:, None] * worlds.units.shape[1]
+        units, order = (
+            select(worlds.units.ravel(), packed),
+            select(worlds.orders.ravel(), packed * worlds.orders.shape[2]),
+        )
+        shown, busy = np.zeros(units.shape, UNIT), units["orders"] > 0
         for name in _SHOWN:
             shown[name] = units[name]
         shown["type"] = units["type"] * (units["state"] == state.ALIVE)
         shown["flying"] = units["traits"] & traits.FLYING != 0
         shown["facing"] = np.arctan2(units["facing_y"], units["facing_x"])
-        private = shown.view(np.uint8).copy().view(UNIT)
-        order, busy = worlds.orders[:, :, 0], units["orders"] > 0
-        private["order"], private["target"] = RULES.abilities["generic"][order["row"]] * busy, order["target"] * busy
-        private["target_x"], private["target_y"] = order["x"], order["y"]
-        private["cooldown"], private["ready_in"] = np.maximum(units["cooldown"], 0), units["ready_at"] - worlds.clock["loop"]
-        fights = []
-        for side in (OWN, ENEMY):
-            other = self._slots(3 - side)
-            # Each side is told roughly where the other is, so that the two always meet.
-            alive = private["type"][:, other, None] != 0
-            goal = (places(shown[:, other]) * alive).sum(axis=1) / np.maximum(alive.sum(axis=1), 1)
-            shown["type"][:, other] *= units["detected"][:, other] >> side & 1
-            upgrades, hazards = worlds.players["upgrades"][:, side] != 0, np.zeros((len(self), 0, 3), np.float32)
-            own = private[:, self._slots(side)]
-            fights.append(Fight(own, shown[:, other], goal, upgrades, hazards, self.site.walkable, MATCHUPS))
-        return fights[0], fights[1]
+        shown["order"], shown["target"] = RULES.abilities["generic"][order["row"]] * busy, order["target"] * busy
+        shown["target_x"], shown["target_y"] = order["x"], order["y"]
+        shown["cooldown"], shown["ready_in"] = (
+            np.maximum(units["cooldown"], 0),
+            units["ready_at"] - worlds.clock["loop"],
+        )
+        return shown, units["detected"] >> (3 - side) & 1
+
+    def _view(self, side: int, own: Array, others: Array, detected: Array) -> Fight:
+        enemy = as_bytes(others).copy().view(UNIT)
+        enemy["type"] *= detected
+        for name in _PRIVATE:
+            enemy[name] = 0
+        # Each side is told roughly where the other is, so that the two always meet.
+        alive = (others["type"] != 0).astype(np.float32)[:, None, :]
+        goal = (alive @ places(others))[:, 0] / np.maximum(alive.sum(axis=2), 1)
+        upgrades, hazards = (
+            self.battles.worlds.players["upgrades"][:, side] != 0,
+            np.zeros((len(self), 0, 3), np.float32),
+        )
+        return Fight(own, enemy, goal, upgrades, hazards, self.site.walkable, MATCHUPS)
 
     def step(self, views: tuple[Fight, Fight], orders: Array) -> None:
         """Gives our orders and the opponent's, and plays on to the next decision."""
-        for side, view, given in zip((OWN, ENEMY), views, (orders, self.opponent(views[1]).orders), strict=True):
-            battle, slot = np.nonzero(drop_repeats(given, view.own)["ability"])
-            aim = (given[name][battle, slot] for name in ("ability", "target", "x", "y"))
-            self.battles.give(battle, slot + self._slots(side).start, *aim)
+        for view, all_orders in zip(views, (orders, self.opponent(views[1]).orders), strict=True):
+            changed = np.flatnonzero(drop_repeats(all_orders, view.own)["ability"])
+            given = select(all_orders.ravel(), changed)
+            slot = given["tag"] >> state.SLOT_SHIFT & state.SLOT_MASK
+            self.battles.give(
+                changed // all_orders.shape[1], slot, *(given[name] for name in ("ability", "target", "x", "y"))
+            )
         self.battles.advance(DECISION_LOOPS)
 
     def value_left(self, wounds: float = 0) -> Array:
@@ -141,8 +161,8 @@ class Arena:
 
     @property
     def standing(self) -> Array:
-        """(battle, side): whether it has units left."""
-        return self.battles.worlds.players["units"][:, 1:] > 0
+        """(battle, side): how many units it has left."""
+        return self.battles.worlds.players["units"][:, 1:]
 
     @property
     def running(self) -> Array:

@@ -27,7 +27,9 @@ class Outcome:
 
     @staticmethod
     def join(parts: list["Outcome"]) -> "Outcome":
-        won, start, lost = (np.concatenate([getattr(part, name) for part in parts]) for name in ("won", "start", "lost"))
+        won, start, lost = (
+            np.concatenate([getattr(part, name) for part in parts]) for name in ("won", "start", "lost")
+        )
         return Outcome(won, start, lost, np.sum([part.actions for part in parts], axis=0))
 
     @property
@@ -55,7 +57,7 @@ def fight_out(arena: Arena, policy: Policy) -> Outcome:
         decision = policy(views[0])
         actions += decision.counts
         arena.step(views, decision.orders)
-        left[playing], won[playing] = arena.value_left(), arena.standing[:, 0] & ~arena.standing[:, 1]
+        left[playing], won[playing] = arena.value_left(), (arena.standing[:, 0] > 0) & (arena.standing[:, 1] == 0)
         if not arena.running.all():
             playing, arena = playing[arena.running], arena.take(arena.running)
         if not len(playing):
@@ -66,10 +68,14 @@ def fight_out(arena: Arena, policy: Policy) -> Outcome:
 def _repeat(policy: Policy, scenario: Scenario, seeds: list[int]) -> Outcome:
     batch = max(PAIRS_AT_ONCE // (sum(scenario.own.values()) + sum(scenario.enemy.values())) ** 2, 1)
     batches = (seeds[first : first + batch] for first in range(0, len(seeds), batch))
-    return Outcome.join([fight_out(Arena.start([scenario] * len(some), some, Site.named("open")), policy) for some in batches])
+    return Outcome.join(
+        [fight_out(Arena.start([scenario] * len(some), some, Site.named("open")), policy) for some in batches]
+    )
 
 
 def evaluate(policy: Policy, scenarios: list[Scenario], repeats: int, seed: int, jobs: int = 1) -> Iterator[Outcome]:
     """One outcome per scenario."""
     seeds = np.random.default_rng(seed).integers(1 << 62, size=(len(scenarios), repeats)).tolist()
-    return Parallel(min(jobs, len(scenarios)), return_as="generator")(delayed(_repeat)(policy, *task) for task in zip(scenarios, seeds, strict=True))
+    return Parallel(min(jobs, len(scenarios)), return_as="generator")(
+        delayed(_repeat)(policy, *task) for task in zip(scenarios, seeds, strict=True)
+    )

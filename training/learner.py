@@ -32,8 +32,8 @@ class Settings:
 class Fitter:
     """Fits scikit-learn's MLP to advantages, of which only the legal actions' are known."""
 
-    def __init__(self, names: tuple[str, ...], first: Samples, settings: Settings, seed: int) -> None:
-        self.names, self.settings = names, settings
+    def __init__(self, first: Samples, settings: Settings, seed: int) -> None:
+        self.settings = settings
         self.mean, self.scale = first.rows.mean(axis=0), np.maximum(first.rows.std(axis=0), 0.2)
         self.network = MLPRegressor(
             hidden_layer_sizes=settings.hidden,
@@ -74,9 +74,11 @@ def learn(settings: Settings, seed: int, jobs: int) -> Iterator[QModel]:
     with Parallel(jobs, batch_size=1) as parallel, threadpool_limits(1):
         while True:
             seeds = rng.integers(1 << 62, size=settings.batches).tolist()
-            memory.append(Samples.join(parallel(delayed(collect)(policy, names, settings.rollouts, one) for one in seeds)))
+            memory.append(
+                Samples.join(parallel(delayed(collect)(policy, names, settings.rollouts, one) for one in seeds))
+            )
             states, rounds = states + len(memory[-1].rows), rounds + 1
-            fitter = fitter or Fitter(names, memory[0], settings, seed)
+            fitter = fitter or Fitter(memory[0], settings, seed)
             layers = fitter.fit(Samples.join(list(memory)))
             story = {"learner": "rollout", "engine": "sim", "seed": seed, "rounds": rounds, "states": states}
             model = QModel(names, layers, story | {"settings": asdict(settings)})

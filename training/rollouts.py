@@ -15,7 +15,7 @@ from training.scenarios import draw
 
 @dataclass(frozen=True)
 class RolloutSettings:
-    battles: int = 48  # per batch
+    battles: int = 64  # per batch
     values: tuple[float, float] = (250, 3200)  # of our army
     odds: tuple[float, float] = (0.75, 1.45)  # the enemy's value over ours
     scripted_share: float = 0.25  # of opponents; the rest attack-move
@@ -23,10 +23,10 @@ class RolloutSettings:
     longest: int = 90  # decisions in a battle
     sampled_share: float = 0.3  # of the decisions in contact
     exploration: float = 0.03  # the chance of a random action, so that recovering from one is learnt too
-    hold: int = 3  # decisions for which the action tried is kept; an ability is cast once
-    horizon: int = 40  # decisions played after it
+    hold: int = 7  # decisions for which the action tried is kept; an ability is cast once
+    horizon: int = 21  # decisions played after it
     wounds: float = 0.5  # the share of its value that a nearly dead unit has lost
-    pairs_at_once: int = 150_000  # keeps a batch's arrays in the processor's cache
+    units_at_once: int = 6000  # keeps a batch's arrays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,9 @@ class Samples:
 
     @staticmethod
     def join(parts: list["Samples"]) -> "Samples":
-        return Samples(np.concatenate([part.rows for part in parts]), np.concatenate([part.advantages for part in parts]))
+        return Samples(
+            np.concatenate([part.rows for part in parts]), np.concatenate([part.advantages for part in parts])
+        )
 
 
 def collect(policy: Chooser, names: tuple[str, ...], settings: RolloutSettings, seed: int) -> Samples:
@@ -50,14 +52,21 @@ def collect(policy: Chooser, names: tuple[str, ...], settings: RolloutSettings, 
     moments, rows, kinds, legal = _play(arena, policy, names, settings, rng)
 
     state, action = np.nonzero(legal)
-    batch = max(settings.pairs_at_once // (arena.split * (arena.battles.worlds.units.shape[1] - arena.split)), 8)
     scores = np.full(legal.shape, np.nan)
-    for first in range(0, len(state), batch):
-        states, actions = state[first : first + batch], action[first : first + batch]
+    for batch in _batches(moments.standing[state], settings.units_at_once):
+        states, actions = state[batch], action[batch]
         scores[states, actions] = _try(moments.take(states), policy, kinds[states], actions, settings)
     # The square root keeps large battles, where one group decides a smaller share, from counting for little.
     stakes = np.sqrt(moments.value_left().sum(axis=1, keepdims=True) * 10)
     return Samples(rows, np.clip((scores - np.nanmean(scores, axis=1, keepdims=True)) / stakes, -2, 2))
+
+
+def _batches(sizes: Array, units_at_once: int) -> list[Array]:
+    """Groups battles whose two armies are alike in size, since a batch is padded to its largest."""
+    count = max(round(np.sqrt(sizes.sum() / units_at_once)), 1)
+    by_enemy = np.array_split(sizes[:, 1].argsort(kind="stable"), count)
+    batches = [one for part in by_enemy for one in np.array_split(part[sizes[part, 0].argsort(kind="stable")], count)]
+    return [batch for batch in batches if len(batch)]
 
 
 def _play(
@@ -81,7 +90,12 @@ def _play(
         arena = arena.take(arena.running)
         if not len(arena):
             break
-    return replace(arena, battles=Battles.join(moments)), np.concatenate(rows), np.concatenate(kinds), np.concatenate(legal)
+    return (
+        replace(arena, battles=Battles.join(moments)),
+        np.concatenate(rows),
+        np.concatenate(kinds),
+        np.concatenate(legal),
+    )
 
 
 def _try(arena: Arena, policy: Chooser, kinds: Array, actions: Array, settings: RolloutSettings) -> Array:

@@ -61,7 +61,9 @@ def draw(rng: np.random.Generator, value: float, odds: tuple[float, float], enem
     enemy = _draw_army(rng, _ENEMY_POOLS[race], worth(own) * rng.uniform(*odds))
     lateness = min(value / 3000, 1)
     upgrades = (_draw_upgrades(rng, RACES[side], lateness) for side in ("Terran", race))
-    return Scenario(f"{worth(own):.0f} vs {worth(enemy):.0f} {race}", own, enemy, next(upgrades), next(upgrades), enemy_policy)
+    return Scenario(
+        f"{worth(own):.0f} vs {worth(enemy):.0f} {race}", own, enemy, next(upgrades), next(upgrades), enemy_policy
+    )
 
 
 def _draw_army(rng: np.random.Generator, pool: dict[str, float], value: float) -> dict[int, int]:

@@ -5,14 +5,14 @@ from s2clientprotocol import sc2api_pb2
 
 from gamedata import traits
 from gamedata.catalog import Catalog
-from gamedata.tables import LOOPS_PER_SECOND, Array
+from gamedata.tables import LOOPS_PER_SECOND, Array, select
 from gamedata.units import KITS, TYPES
 from maps.atlas import Atlas, State
 from maps.points import find_points
 from maps.terrain import Point, Terrain, stamp
 from world.frame import Frame, at
 from world.memory import Memory
-from world.units import centre, distances, places, select
+from world.units import centre, distances, places
 
 BASE_RADIUS = 10  # a town hall's resources lie within this
 THREAT_RADIUS = 16  # round each of our buildings
@@ -87,5 +87,7 @@ class Knowledge:
         """Where the enemy may have started and we have not looked, nearest first."""
         found = [(start, self.atlas.nearest(start)) for start in self.enemy_starts]
         walks = self.atlas.distances(self.home)
-        unseen = [(walks[index], start) for start, index in found if index is not None and self.point_seen_at[index] < 0]
+        unseen = [
+            (walks[index], start) for start, index in found if index is not None and self.point_seen_at[index] < 0
+        ]
         return [start for _, start in sorted(unseen)]

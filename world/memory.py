@@ -3,9 +3,8 @@
 import numpy as np
 
 from gamedata import traits
-from gamedata.tables import Array
+from gamedata.tables import Array, select
 from world.frame import Frame
-from world.units import select
 
 FORGET_AFTER = 4000  # loops; a unit may have died in the fog, where deaths go unreported
 PATCH = 4  # cells a side of the grid on which looks are recorded

@@ -20,9 +20,7 @@ def no_orders(units: Array) -> Array:
     return orders
 
 
-def put(
-    orders: Array, where: Array, ability: Array | int, target: Array | int = 0, place: Array | None = None
-) -> None:
+def put(orders: Array, where: Array, ability: Array | int, target: Array | int = 0, place: Array | None = None) -> None:
     """Overwrites the orders that `where` marks."""
     np.copyto(orders["ability"], ability, where=where)
     np.copyto(orders["target"], target, where=where)

@@ -9,7 +9,9 @@ from maps.terrain import Point
 from world.orders import ATTACK, GATHER, MOVE, NOWHERE
 
 # Any other order that is sent to several units at once is carried out by only one of them.
-_FOR_ALL = {ATTACK, MOVE, GATHER} | {generic(one.id.value) for one in SPELLS if one.effect in (Effect.BUFF_SELF, Effect.MODE)}
+_FOR_ALL = {ATTACK, MOVE, GATHER} | {
+    generic(one.id.value) for one in SPELLS if one.effect in (Effect.BUFF_SELF, Effect.MODE)
+}
 
 
 class Outbox:

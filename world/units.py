@@ -33,8 +33,3 @@ def distances(units: Array, others: Array) -> Array:
 
 def centre(units: Array) -> tuple[float, float]:
     return float(units["x"].mean()), float(units["y"].mean())
-
-
-def select(units: Array, which: Array) -> Array:
-    """`units[which]`, copied as bytes, which NumPy does many times faster than field by field."""
-    return units.view(f"V{units.itemsize}")[which].view(units.dtype)

@@ -65,7 +65,11 @@ class Army:
     def _note_buildings(self, survey: Survey) -> None:
         seen = having(survey.enemy, traits.STRUCTURE)
         own = spots(survey.own)
-        self.known = {tag: spot for tag, spot in self.known.items() if self.game.find(tag) is not None or abs(own - spot).min(initial=99) > 6}
+        self.known = {
+            tag: spot
+            for tag, spot in self.known.items()
+            if self.game.find(tag) is not None or abs(own - spot).min(initial=99) > 6
+        }
         self.known.update(zip(seen["tag"].tolist(), spots(seen).tolist(), strict=True))
 
     def _rally(self, survey: Survey) -> complex:
@@ -125,7 +129,11 @@ class Army:
     def _send(self, units: Array, ability: int, spot: complex) -> None:
         """Skips those who are fighting, or already going there."""
         orders = self.game.orders[units["slot"], 0]
-        going = (units["orders"] > 0) & (abs(spots(orders) - spot) < 3) & ((orders["does"] == state.MOVE) == (ability == MOVE))
+        going = (
+            (units["orders"] > 0)
+            & (abs(spots(orders) - spot) < 3)
+            & ((orders["does"] == state.MOVE) == (ability == MOVE))
+        )
         fighting = (units["victim"] != 0) & (ability == ATTACK)
         self.game.tell(units["slot"][~going & ~fighting], ability, 0, spot.real, spot.imag)
 
@@ -144,7 +152,9 @@ class Army:
         game.tell(army["slot"][sieging & settled], SIEGE.id.value)
         game.tell(army["slot"][(kind == UNSIEGE.caster.value) & (far > 16) & settled], UNSIEGE.id.value)
         reach, their_reach = WEAPONS["range"][kind, 0], WEAPONS["range"][np.append(foes["type"], 0)[nearest], 0]
-        kiting = self.level.kites & (army["cooldown"] > 12) & (their_reach > 0) & (reach > their_reach + 0.5) & (far < reach)
+        kiting = (
+            self.level.kites & (army["cooldown"] > 12) & (their_reach > 0) & (reach > their_reach + 0.5) & (far < reach)
+        )
         hurt = self.level.retreats & (army["life"] + army["shield"] < 0.3 * army["life_max"]) & (reach > 2)
         backing = (kiting | (hurt & (army["hurt_at"] > game.loop - 16))) & (army["top_speed"] > 0) & (far < 9)
         for slot, spot in zip(army["slot"][backing], (spots(army) - 2 * offset / (far + 0.01))[backing], strict=True):

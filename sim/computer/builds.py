@@ -58,7 +58,9 @@ BUILDS = {
     RACES["Terran"]: {
         api.Rush: _build(_TERRAN_GROUND, "6 Marine, 2 Marauder, 1 Reaper, 1 Hellion, 1 SiegeTank, 1 Medivac"),
         api.Timing: _build(_TERRAN_GROUND, "5 Marine, 3 Marauder, 1 Hellion, 2 SiegeTank, 2 Medivac, 0.5 Raven"),
-        api.Power: _build(_TERRAN_GROUND, "4 Marine, 2 Marauder, 2 HellionTank, 4 SiegeTank, 1 Cyclone, 2 Thor, 1 Medivac"),
+        api.Power: _build(
+            _TERRAN_GROUND, "4 Marine, 2 Marauder, 2 HellionTank, 4 SiegeTank, 1 Cyclone, 2 Thor, 1 Medivac"
+        ),
         api.Macro: _build(_TERRAN_GROUND, "4 Marine, 3 Marauder, 3 SiegeTank, 2 Medivac, 1 VikingFighter, 1 Thor"),
         api.Air: _build(
             f"{_TERRAN}, 150 Factory, 200 Starport, 240 StarportTechLab, 320 Starport, 370 StarportTechLab, 520 FusionCore",
@@ -67,9 +69,13 @@ BUILDS = {
     },
     RACES["Protoss"]: {
         api.Rush: _build(_PROTOSS_GROUND, "5 Zealot, 3 Stalker, 2 Adept, 2 Immortal, 0.3 Observer"),
-        api.Timing: _build(_PROTOSS_GROUND, "3 Zealot, 5 Stalker, 2 Adept, 1 Sentry, 2 Immortal, 1 Colossus, 0.3 Observer"),
+        api.Timing: _build(
+            _PROTOSS_GROUND, "3 Zealot, 5 Stalker, 2 Adept, 1 Sentry, 2 Immortal, 1 Colossus, 0.3 Observer"
+        ),
         api.Power: _build(_PROTOSS_GROUND, "3 Zealot, 4 Stalker, 1 Sentry, 3 Immortal, 4 Colossus, 0.3 Observer"),
-        api.Macro: _build(_PROTOSS_GROUND, "3 Zealot, 4 Stalker, 1 Adept, 2 Immortal, 3 Colossus, 2 VoidRay, 0.3 Observer"),
+        api.Macro: _build(
+            _PROTOSS_GROUND, "3 Zealot, 4 Stalker, 1 Adept, 2 Immortal, 3 Colossus, 2 VoidRay, 0.3 Observer"
+        ),
         api.Air: _build(
             f"{_PROTOSS}, 190 Stargate, 380 Stargate, 500 RoboticsFacility, 540 FleetBeacon",
             "3 Zealot, 2 Stalker, 6 VoidRay, 1 Phoenix, 3 Tempest",
@@ -79,7 +85,11 @@ BUILDS = {
         api.Rush: _build(_ZERG_GROUND, "4 Zergling, 2 Baneling, 4 Roach, 1 Hydralisk"),
         api.Timing: _build(_ZERG_GROUND, "1 Zergling, 5 Roach, 2 Ravager, 3 Hydralisk"),
         api.Power: _build(_ZERG_GROUND, "2 Zergling, 1 Baneling, 4 Roach, 4 Hydralisk, 4 Ultralisk"),
-        api.Macro: _build(_ZERG_GROUND, "2 Zergling, 1 Baneling, 4 Roach, 1 Ravager, 4 Hydralisk, 1 Mutalisk, 2 Ultralisk"),
-        api.Air: _build(f"{_ZERG}, 140 Lair, 205 Spire, 560 HydraliskDen", "3 Zergling, 1 Roach, 6 Mutalisk, 1 Corruptor"),
+        api.Macro: _build(
+            _ZERG_GROUND, "2 Zergling, 1 Baneling, 4 Roach, 1 Ravager, 4 Hydralisk, 1 Mutalisk, 2 Ultralisk"
+        ),
+        api.Air: _build(
+            f"{_ZERG}, 140 Lair, 205 Spire, 560 HydraliskDen", "3 Zergling, 1 Roach, 6 Mutalisk, 1 Corruptor"
+        ),
     },
 }

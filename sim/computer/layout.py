@@ -58,17 +58,26 @@ class Layout:
         around = window(x + addon / 2, y, size + addon + 2 * lane, size + 2 * lane)
         free = self.game.board.terrain.buildable[around] & ~self.game.sites.covered[around]
         apart = all(max(abs(x - other_x), abs(y - other_y)) > 7 for other_x, other_y in pending)
-        return apart and free.size > 0 and free.all() and not self.kept_clear[window(x + addon / 2, y, size + addon, size)].any()
+        return (
+            apart
+            and free.size > 0
+            and free.all()
+            and not self.kept_clear[window(x + addon / 2, y, size + addon, size)].any()
+        )
 
     def _expansion(self, kind: int, pending: list[Point]) -> Point | None:
         home = self.game.starts[self.owner]
         distances = self.atlas.distances(home)
-        places = (self.atlas.points[index].position for index in self.atlas.ranked(home) if distances[index] < UNREACHABLE)
+        places = (
+            self.atlas.points[index].position for index in self.atlas.ranked(home) if distances[index] < UNREACHABLE
+        )
         return next((place for place in places if place not in pending and self._is_legal(kind, place)), None)
 
     def _geyser(self, survey: Survey, pending: list[Point]) -> Point | None:
         units = self.game.units
-        geysers = units[(units["traits"] & traits.GEYSER != 0) & (units["state"] == state.ALIVE) & (units["contents"] > 0)]
+        geysers = units[
+            (units["traits"] & traits.GEYSER != 0) & (units["state"] == state.ALIVE) & (units["contents"] > 0)
+        ]
         for hall in spots(survey.halls[survey.halls["built"] >= 1]):
             for place in geysers[["x", "y"]][abs(spots(geysers) - hall) < 10].tolist():
                 if place not in pending and self.game.sites.geyser_at(*place) >= 0:

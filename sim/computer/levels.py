@@ -99,8 +99,12 @@ LEVELS = {
     ),
     api.VeryHard: _VERY_HARD,
     api.CheatVision: _CHEAT_VISION,
-    api.CheatMoney: replace(_CHEAT_VISION, army=tuple(int(1.3 * one) for one in _CHEAT_VISION.army), pace=1.45, income=1.5),
-    api.CheatInsane: replace(_CHEAT_VISION, army=tuple(int(1.7 * one) for one in _CHEAT_VISION.army), pace=1.6, income=2),
+    api.CheatMoney: replace(
+        _CHEAT_VISION, army=tuple(int(1.3 * one) for one in _CHEAT_VISION.army), pace=1.45, income=1.5
+    ),
+    api.CheatInsane: replace(
+        _CHEAT_VISION, army=tuple(int(1.7 * one) for one in _CHEAT_VISION.army), pace=1.6, income=2
+    ),
 }
 
 # Hard's attacks: the second at which each sets out, and its value. Then they go on as LATE_WAVES.

@@ -27,12 +27,18 @@ def keep_mining(game: Game, survey: Survey, owner: int, spared: Array) -> None:
         game.tell([workers["slot"][worker]], economy.GATHER, tag)
         targets[worker], idle[worker], on_minerals[worker] = tag, False, False
 
-    for site in survey.structures[(survey.structures["built"] < 1) & (survey.structures["busy_until"] < game.loop - 200)]:
+    for site in survey.structures[
+        (survey.structures["built"] < 1) & (survey.structures["busy_until"] < game.loop - 200)
+    ]:
         if on_minerals.any() and not ((orders["target"] == site["tag"]) & (workers["orders"] > 0)).any():
             nearest = _nearest(workers, on_minerals, site)
             on_minerals[nearest] = not economy.resume_building(game, workers[nearest], site, False)
     for refinery in having(survey.structures, traits.REFINERY):
-        has_gas = refinery["built"] >= 1 and (geyser := game.find(int(refinery["partner"]))) is not None and geyser["contents"]
+        has_gas = (
+            refinery["built"] >= 1
+            and (geyser := game.find(int(refinery["partner"]))) is not None
+            and geyser["contents"]
+        )
         short = (targets == refinery["tag"]).sum() < GAS_WORKERS and game.players["gas"][owner] < ENOUGH_GAS
         if has_gas and short and on_minerals.sum() > 10:
             send(_nearest(workers, on_minerals, refinery), refinery["tag"])

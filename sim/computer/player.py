@@ -34,4 +34,6 @@ class Computer:
             game.players["income"][owner] = np.interp(survey.seconds, (0, FULL_CHEAT_SECONDS), (1, self.level.income))
             use_energy(game, survey)
             keep_mining(game, survey, owner, self.army.militia)
-            Spending(game, owner, self.layout, survey).spend(self.level, self.build, self.army.wanted_value(survey.seconds))
+            Spending(game, owner, self.layout, survey).spend(
+                self.level, self.build, self.army.wanted_value(survey.seconds)
+            )

@@ -79,7 +79,13 @@ class Spending:
         value += sum(one.minerals + one.gas for one in self.ordered if one in build.mix)
         choices = {recipe for recipe in build.mix if self.finished.issuperset((recipe.maker, *recipe.requires))}
         while choices:
-            recipe = min(choices, key=lambda one: ((self.have[one.product] + 0.5) * TYPES["value"][one.product] / build.mix[one], one.name))
+            recipe = min(
+                choices,
+                key=lambda one: (
+                    (self.have[one.product] + 0.5) * TYPES["value"][one.product] / build.mix[one],
+                    one.name,
+                ),
+            )
             if value + (recipe.minerals + recipe.gas) / 2 > target:
                 return
             if self._buy(recipe):

@@ -1,9 +1,7 @@
 """What the computer knows at one moment: its own units, and the enemy's that it can see."""
 
-import numpy as np
-
 from gamedata import traits
-from gamedata.tables import LOOPS_PER_SECOND, Array
+from gamedata.tables import LOOPS_PER_SECOND, Array, select
 from gamedata.units import TYPES
 from sim import state
 from sim.game import Game
@@ -15,21 +13,17 @@ class Survey:
     def __init__(self, game: Game, owner: int) -> None:
         self.seconds = game.loop / LOOPS_PER_SECOND
         units = game.units
-        self.own = _copy(units, game.of(owner))
+        self.own = select(units, game.of(owner))
         seen = (units["owner"] == 3 - owner) & (units["state"] == state.ALIVE) & (units["detected"] >> owner & 1 != 0)
-        self.enemy = _copy(units, np.flatnonzero(seen & (units["traits"] & traits.DECOY == 0)))
+        self.enemy = select(units, seen & (units["traits"] & traits.DECOY == 0))
         self.structures = having(self.own, traits.STRUCTURE)
         self.halls = having(self.structures, traits.HALL)
         self.workers = having(self.own, traits.WORKER)
-        self.army = self.own[(self.own["traits"] & _NOT_ARMY == 0) & (TYPES["provides"][self.own["type"]] == 0)]
-
-
-def _copy(units: Array, slots: Array) -> Array:
-    return state.as_bytes(units[:, None])[slots].view(state.UNIT)[:, 0]
+        self.army = select(self.own, (self.own["traits"] & _NOT_ARMY == 0) & (TYPES["provides"][self.own["type"]] == 0))
 
 
 def having(units: Array, bits: int) -> Array:
-    return _copy(units, np.flatnonzero(units["traits"] & bits))
+    return select(units, units["traits"] & bits != 0)
 
 
 def spots(units: Array) -> Array:

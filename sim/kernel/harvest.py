@@ -13,7 +13,6 @@ MULE = UnitTypeId.MULE.value
 MINING_LOOPS, GAS_LOOPS, MULE_LOOPS = 45, 32, 91
 PAUSE_LOOPS = 8  # after mining, before it turns for home
 REACH = 0.05
-GLIDE = 0.0  # it arrives still moving, as if it meant to stop this much further on
 SEARCH_RADIUS = 10  # for another patch when its own is gone
 HOP_RADIUS = 5  # for a free patch when its own is taken
 
@@ -24,7 +23,7 @@ def _reach(w: World, u: Record, target: Record) -> bool:
     between = gap(w.rules.types, u, target)
     if between <= REACH:
         return True
-    walk(w, u, target.x, target.y, length(target.x - u.x, target.y - u.y) - between - 0.1, between + GLIDE)
+    walk(w, u, target.x, target.y, length(target.x - u.x, target.y - u.y) - between - 0.1, between)
     return False
 
 

@@ -30,7 +30,7 @@ def slot_of(units: Array, tag: int) -> int:
 
 @inlined
 def exists(u: Record) -> bool:
-    return u.state == ALIVE or u.state == INSIDE  # noqa: SIM109 - a tuple is slower here
+    return u.state == ALIVE or u.state == INSIDE
 
 
 @inlined

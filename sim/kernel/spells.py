@@ -69,7 +69,7 @@ def can_heal(u: Record, patient: Record) -> bool:
 @inlined
 def _free_for(u: Record, patient: Record, loop: int) -> bool:
     """No two medics work on one patient."""
-    return can_heal(u, patient) and (patient.user == u.tag or patient.busy_until < loop)
+    return can_heal(u, patient) and (patient.medic == u.tag or patient.busy_until < loop)
 
 
 @kernel
@@ -99,5 +99,5 @@ def heal(w: World, u: Record, patient: Record, reach: float, may_move: bool) -> 
     amount = min(HEAL_PER_LOOP, patient.life_max - patient.life, u.energy / ENERGY_PER_LIFE)
     patient.life += amount
     u.energy = max(u.energy - amount * ENERGY_PER_LIFE, 0)
-    patient.user, patient.busy_until = u.tag, w.clock.loop + 1
+    patient.medic, patient.busy_until = u.tag, w.clock.loop + 1
     return True

@@ -84,7 +84,9 @@ def _light(grid: Array, height: Array, x: float, y: float, reach: float, level: 
 
 
 @entry
-def paint_visibility(grid: Array, height: Array, types: Array, units: Array, scans: Array, owner: int, loop: int) -> None:
+def paint_visibility(
+    grid: Array, height: Array, types: Array, units: Array, scans: Array, owner: int, loop: int
+) -> None:
     """Updates a player's grid: 0 never seen, 1 seen before, 2 in view."""
     for row in range(grid.shape[0]):
         for column in range(grid.shape[1]):

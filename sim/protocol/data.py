@@ -38,7 +38,9 @@ def game_data() -> sc2api_pb2.ResponseData:
     for buff in BuffId:
         data.buffs.add(buff_id=buff.value, name=buff.name)
     for effect in EffectId:
-        data.effects.add(effect_id=effect.value, name=effect.name, radius=SCAN_RADIUS * (effect is EffectId.SCANNERSWEEP))
+        data.effects.add(
+            effect_id=effect.value, name=effect.name, radius=SCAN_RADIUS * (effect is EffectId.SCANNERSWEEP)
+        )
     return data
 
 
@@ -46,7 +48,10 @@ def _add_abilities(data: sc2api_pb2.ResponseData) -> None:
     """All of the library's, so that a bot can name any; those that the engine lacks are not `available`."""
     known = {}
     for row in RULES.abilities:
-        known[row["id"]] = known[row["generic"]] = {"target": _AIMS.get(row["does"], _NO_TARGET), "cast_range": row["range"]}
+        known[row["id"]] = known[row["generic"]] = {
+            "target": _AIMS.get(row["does"], _NO_TARGET),
+            "cast_range": row["range"],
+        }
     for ability, recipe in BY_ABILITY.items():
         facts = {"target": _NO_TARGET}
         if recipe.how is How.BUILD:
@@ -85,7 +90,9 @@ def _describe_unit(entry: data_pb2.UnitTypeData, kind: int) -> None:
         entry.require_attached = recipe.needs_tech_lab and not recipe.requires
         entry.tech_requirement = next(iter(recipe.requires), UnitTypeId.TECHLAB.value * recipe.needs_tech_lab)
     both = WEAPONS[kind, GROUND] == WEAPONS[kind, AIR]
-    for layer, hits in [(GROUND, data_pb2.Weapon.Any)] if both else [(AIR, data_pb2.Weapon.Air), (GROUND, data_pb2.Weapon.Ground)]:
+    for layer, hits in (
+        [(GROUND, data_pb2.Weapon.Any)] if both else [(AIR, data_pb2.Weapon.Air), (GROUND, data_pb2.Weapon.Ground)]
+    ):
         weapon = WEAPONS[kind, layer]
         if weapon["damage"] and not weapon["unlisted"]:
             listed = entry.weapons.add(type=hits, damage=weapon["damage"], attacks=int(weapon["attacks"]))

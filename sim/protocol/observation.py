@@ -9,7 +9,7 @@ from sc2.ids.effect_id import EffectId
 
 from gamedata import traits
 from gamedata.abilities import BUFFS, SCAN_RADIUS
-from gamedata.tables import Array
+from gamedata.tables import Array, select
 from gamedata.units import KITS, RACES, TYPES
 from maps.terrain import pack
 from sim import state
@@ -20,7 +20,7 @@ from sim.rules import HARVESTS
 from sim.sites import POWER_RADIUS
 
 FLYING_HEIGHT = 3.75
-Row = namedtuple(  # noqa: PYI024
+Row = namedtuple(
     "Row",
     "tag slot type owner traits x y radius built life life_max shield energy contents cooldown attack_level "
     "armor_level shield_level detected buffs orders cargo carries_gas partner victim unpowered rally rally_x rally_y",
@@ -70,7 +70,7 @@ class Observer:
     def _add_units(self, raw: raw_pb2.ObservationRaw) -> None:
         units = self.game.units
         slots = np.flatnonzero((units["state"] == state.ALIVE) & (units["seen"] >> self.owner & 1 != 0))
-        shown = state.as_bytes(units[:, None])[slots].view(state.UNIT)[:, 0]
+        shown = select(units, slots)
         heights = ground_z(self.game, shown["x"], shown["y"]) + FLYING_HEIGHT * (shown["traits"] & traits.FLYING != 0)
         facings = np.arctan2(shown["facing_y"], shown["facing_x"]) % (2 * np.pi)
         rows = map(Row._make, zip(*(shown[name].tolist() for name in Row._fields), strict=True))
@@ -115,7 +115,9 @@ class Observer:
             gas = _CARRIED_GAS[self.game.races[row.owner]]
             unit.buff_ids.append(gas if row.carries_gas else BuffId.CARRYMINERALFIELDMINERALS.value)
 
-    def _add_private(self, raw: raw_pb2.ObservationRaw, unit: raw_pb2.Unit, row: Row, miners: dict[int, tuple[int, int]]) -> None:
+    def _add_private(
+        self, raw: raw_pb2.ObservationRaw, unit: raw_pb2.Unit, row: Row, miners: dict[int, tuple[int, int]]
+    ) -> None:
         """What only its owner sees."""
         aliases = self.sight.aliases
         if row.cooldown > 0:
@@ -128,9 +130,13 @@ class Observer:
             if addon is not None and addon["traits"] & traits.ADDON and addon["built"] >= 1:
                 unit.add_on_tag = row.partner
             if row.rally_x:
-                unit.rally_targets.add(point={"x": row.rally_x, "y": row.rally_y}, tag=aliases.get(row.rally, row.rally) or None)
+                unit.rally_targets.add(
+                    point={"x": row.rally_x, "y": row.rally_y}, tag=aliases.get(row.rally, row.rally) or None
+                )
         for place in range(row.orders):
-            target, x, y, progress, loops, _, ability, product, _, _, does, phase = self.game.orders.item(row.slot, place)
+            target, x, y, progress, loops, _, ability, product, _, _, does, phase = self.game.orders.item(
+                row.slot, place
+            )
             if does == state.GATHER and phase == state.STARTED:
                 ability, target = HARVESTS[row.type][1].value, row.partner
             order = unit.orders.add(ability_id=ability)
@@ -158,7 +164,9 @@ class Observer:
         fields = np.flatnonzero((units["traits"] & traits.MINERALS != 0) & (units["state"] == state.ALIVE))
         places = units["x"][fields] + 1j * units["y"][fields]
         for hall in mine[built & (kinds & traits.HALL != 0)]:
-            near = units["tag"][fields[abs(places - complex(units["x"][hall], units["y"][hall])) < MINING_RADIUS]].tolist()
+            near = units["tag"][
+                fields[abs(places - complex(units["x"][hall], units["y"][hall])) < MINING_RADIUS]
+            ].tolist()
             counts[int(units["tag"][hall])] = sum(working[tag] for tag in near), 2 * len(near)
         return counts
 
@@ -185,7 +193,10 @@ class Observer:
     def _add_score(self, score: score_pb2.Score) -> None:
         player, details = self.game.players[self.owner], score.score_details
         score.score_type = score_pb2.Score.Melee
-        details.killed_value_units, details.killed_value_structures = player["killed_units"], player["killed_structures"]
+        details.killed_value_units, details.killed_value_structures = (
+            player["killed_units"],
+            player["killed_structures"],
+        )
         details.collected_minerals, details.collected_vespene = player["collected_minerals"], player["collected_gas"]
         details.spent_minerals, details.spent_vespene = player["spent_minerals"], player["spent_gas"]
         for resource, lost in enumerate((details.lost_minerals, details.lost_vespene)):

@@ -61,7 +61,9 @@ def _abilities(game: Game, unit: Record, ignore_costs: bool) -> list[int]:
         ready &= (usable["energy"] <= unit["energy"]) & ((usable["cooldown"] == 0) | (unit["ready_at"] <= game.loop))
     allowed = (error.Success, *(_UNAFFORDABLE if ignore_costs else ()))
     recipes = (recipe for recipe in RECIPES.values() if purchases.can_make(game, unit, recipe))
-    return usable["id"][ready].tolist() + [one.ability for one in recipes if purchases.check(game, unit, one) in allowed]
+    return usable["id"][ready].tolist() + [
+        one.ability for one in recipes if purchases.check(game, unit, one) in allowed
+    ]
 
 
 def _placement(game: Game, owner: int, ability: int, place: Point) -> int:

@@ -94,7 +94,9 @@ class Session:
         rng = np.random.default_rng([self.setup.seed, COMPUTER])
         first, second = (race if race in RACES.values() else int(rng.choice([*RACES.values()])) for race in self.asked)
         self.game = Game(self.setup.board, (first, second), self.setup.seed)
-        self.computer = self.setup.opponent and Computer(self.game, COMPUTER, opponent.difficulty, opponent.ai_build, rng)
+        self.computer = self.setup.opponent and Computer(
+            self.game, COMPUTER, opponent.difficulty, opponent.ai_build, rng
+        )
         self.observer = Observer(self.game, BOT)
         self.info = self._game_info(request, opponent)
         self.chat: list[str] = []
@@ -104,8 +106,12 @@ class Session:
     def _game_info(self, joined: api.RequestJoinGame, opponent: api.PlayerSetup) -> api.ResponseGameInfo:
         board, game = self.game.board, self.game
         info = api.ResponseGameInfo(map_name=board.name, local_map_path=f"{board.name}.SC2Map", options=joined.options)
-        info.player_info.add(player_id=BOT, type=api.Participant, race_requested=joined.race, race_actual=game.races[BOT])
-        info.player_info.add(player_id=COMPUTER, type=api.Computer, race_requested=opponent.race, difficulty=opponent.difficulty)
+        info.player_info.add(
+            player_id=BOT, type=api.Participant, race_requested=joined.race, race_actual=game.races[BOT]
+        )
+        info.player_info.add(
+            player_id=COMPUTER, type=api.Computer, race_requested=opponent.race, difficulty=opponent.difficulty
+        )
         raw = info.start_raw
         raw.map_size.y, raw.map_size.x = board.terrain.height.shape
         pack(board.terrain.height, raw.terrain_height)

@@ -84,7 +84,9 @@ class Sight:
         key = self.version, frozenset(units["tag"][shown].tolist())
         if self._pathing is None or self._pathing[0] != key:
             known = [one.message for one in self.snapshots.values() if one.was_seen]
-            things = units[["type", "x", "y"]][shown].tolist() + [(one.unit_type, one.pos.x, one.pos.y) for one in known]
+            things = units[["type", "x", "y"]][shown].tolist() + [
+                (one.unit_type, one.pos.x, one.pos.y) for one in known
+            ]
             grid = game.board.terrain.walkable.copy()
             for kind, x, y in things:
                 if not TYPES["traits"][kind] & traits.WALKABLE:

@@ -1,0 +1,94 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from sc2 import paths
+
+from bot.installation import Installation, NotInstalled
+from gamedata.mistakes import Mistake
+
+ROOT = Path(__file__).parents[2]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="the stand-in's binary is a shell script")
+
+
+def install(folder, binary="SC2_x64", maps=(), script="", build=75689):
+    for name in (f"Versions/Base{build}/{binary}", *maps):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    return folder
+
+
+def run_bot(folder, *arguments):
+    environment = os.environ | {"SC2PATH": str(folder), "SC2PF": "Linux", "PYTHONPATH": str(ROOT)}
+    return subprocess.run(
+        [sys.executable, ROOT / "run_bot.py", *arguments], env=environment, capture_output=True, text=True, timeout=200
+    )
+
+
+@posix_only
+def test_the_same_command_plays_an_installed_game_to_the_end_and_saves_the_replay(tmp_path):
+    maps = ["Maps/mini_games/MoveToBeacon.SC2Map", "Maps/Melee/Flat32.SC2Map", "Maps/Ladder 2027/SandboxAIE.SC2Map"]
+    folder = install(
+        tmp_path / "StarCraft II",
+        maps=maps,
+        script=f'exec "{sys.executable}" "{Path(__file__).with_name("stand_in.py")}" "$@"',
+    )
+    done = run_bot(folder, "--vs", "VeryEasy", "--seed", "1", "--json", "--replay", tmp_path / "my game")
+    game = json.loads(done.stdout)
+    assert (done.returncode, game["engine"], game["map"], game["result"], game["errors"]) == (
+        0,
+        "sc2",
+        "Sandbox",
+        "Victory",
+        0,
+    )
+    assert done.stderr.startswith("Engine: StarCraft II")
+    assert (tmp_path / "my game.SC2Replay").read_bytes().startswith(b"replay of")
+
+
+@posix_only
+def test_a_game_that_crashes_on_starting_is_reported_at_once(tmp_path):
+    done = run_bot(install(tmp_path, maps=["Maps/A.SC2Map"], script="exit 3"))
+    assert (done.returncode, done.stderr.splitlines()[1:]) == (
+        2,
+        ["error: StarCraft II exited with status 3 while starting"],
+    )
+
+
+def test_the_linux_layout_is_found_at_home(tmp_path, monkeypatch):
+    monkeypatch.delenv("SC2PATH")
+    monkeypatch.setattr(paths, "PF", "Linux")
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    install(tmp_path / "StarCraftII", maps=["maps/Ladder2019/AcropolisLE.SC2Map", "maps/Melee/Simple64.SC2Map"])
+    game = Installation.find()
+    assert game.map_path(None) == game.map_path("acropolis le.sc2map") == Path("Ladder2019/AcropolisLE.SC2Map")
+    with pytest.raises(Mistake, match="choose from AcropolisLE, Simple64"):
+        game.map_path("Nowhere")
+
+
+def test_the_windows_layout_is_found_through_the_launchers_note(tmp_path, monkeypatch):
+    folder = tmp_path / "Games" / "StarCraft II"
+    for build in (81009, 93333):
+        install(folder, "SC2_x64.exe", build=build)
+    note = tmp_path / paths.USERPATH["Windows"]
+    note.parent.mkdir(parents=True, exist_ok=True)
+    note.write_text(f"executable = {folder / 'Versions' / 'Base93333' / 'SC2_x64.exe'}\r\n\0")
+    monkeypatch.delenv("SC2PATH")
+    monkeypatch.setattr(paths, "PF", "Windows")
+    monkeypatch.setattr(paths, "get_home", lambda: tmp_path)
+    assert Installation.find() == Installation(folder, 93333)
+    with pytest.raises(Mistake, match=r"no maps in .*Maps: get some from https://"):
+        Installation.find().map_path(None)
+
+
+@pytest.mark.parametrize(("binary", "build", "cause"), [("other", 75689, "missing"), ("SC2_x64", 50000, "older")])
+def test_a_broken_installation_says_what_is_wrong(tmp_path, monkeypatch, binary, build, cause):
+    monkeypatch.setattr(paths, "PF", "Linux")
+    monkeypatch.setenv("SC2PATH", str(install(tmp_path, binary, build=build)))
+    with pytest.raises(NotInstalled, match=cause):
+        Installation.find()

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from combat.policies import BASELINES
+from gamedata import traits
+from sim import state
+from tests.stage import FIELD, stage
+from training.arena import Arena, Site
+from training.scenarios import draw
+
+
+def test_a_unit_walks_at_its_speed():
+    game = stage()
+    marine = game.spawn("Marine", 1, FIELD)
+    game.order(marine, "MOVE", (FIELD[0], 10.0))
+    game.step(1 + 64)
+    assert FIELD[1] - marine["y"] == pytest.approx(2.25 * 4, abs=0.01)
+
+
+def test_an_army_finds_the_ramp_and_ends_up_apart():
+    game = stage()
+    army = game.spawn("Marine", 1, (28.0, 33.0), 16) + game.spawn("SiegeTank", 1, (22.0, 33.0), 2)
+    game.order(army, "MOVE", (25.0, 50.0))
+    game.step(200)
+    assert all(unit["y"] < 40 for unit in army)
+    game.step(600)
+    places = np.array([complex(unit["x"], unit["y"]) for unit in army])
+    assert abs(places - (25 + 50j)).max() < 6
+    assert np.sort(abs(places[:, None] - places), axis=1)[:, 1].min() > 0.65
+    assert not any(unit["orders"] for unit in army)
+
+
+@pytest.mark.parametrize(("name", "gets_out"), [("Marine", True), ("SiegeTank", False)])
+def test_buildings_block_and_a_tank_needs_two_cells(name, gets_out):
+    game = stage()
+    game.spawn("EngineeringBay", 1, (34.5, 23.5))  # leaves one of the ramp's four cells
+    for place in ((36.0, 22.0), (36.0, 24.0)):
+        game.spawn("SupplyDepot", 1, place)
+    unit = game.spawn(name, 1, (28.0, 20.0))
+    game.order(unit, "MOVE", FIELD)
+    game.step(400)
+    assert (unit["x"] > 40) == gets_out
+
+
+def test_zerglings_are_faster_on_creep():
+    game = stage("Zerg")
+    lings = [game.spawn("Zergling", 1, place) for place in ((23.0, 22.0), FIELD)]
+    for ling in lings:
+        game.order(ling, "MOVE", (float(ling["x"]), 5.0))
+    game.step(17)
+    assert (22 - lings[0]["y"]) / (FIELD[1] - lings[1]["y"]) == pytest.approx(1.3, abs=0.01)
+
+
+def fight(arena, decisions):
+    for _ in range(decisions):
+        views = arena.views()
+        arena.step(views, BASELINES["scripted"](views[0]).orders)
+    return arena.battles.worlds.units
+
+
+@given(st.integers(0, 2**32))
+def test_battles_keep_to_the_ground_and_copies_play_out_alike(seed):
+    rng, site = np.random.default_rng(seed), Site.named("Terraces")
+    arena = Arena.start([draw(rng, 900, (0.8, 1.2), "attack-move") for _ in range(3)], [seed, seed + 1, seed + 2], site)
+    fight(arena, 8)
+    copy = arena.take(np.array([2, 0]))
+    units, copied = fight(arena, 12), fight(copy, 12)
+    for field in ("x", "y", "life", "state"):
+        assert (units[field][[2, 0]] == copied[field]).all()
+    walkers = units[(units["state"] == state.ALIVE) & (units["traits"] & (traits.FLYING | traits.STRUCTURE) == 0)]
+    assert site.walkable[walkers["y"].astype(int), walkers["x"].astype(int)].all()
+    assert np.isfinite(units["life"]).all() and (walkers["life"] <= walkers["life_max"]).all()

@@ -1,0 +1,104 @@
+"""A practice game that a test can set up by hand, and then talk to through the protocol or hand to the bot."""
+
+import asyncio
+from dataclasses import replace
+
+import numpy as np
+from s2clientprotocol import raw_pb2
+from s2clientprotocol import sc2api_pb2 as api
+from sc2.ids.ability_id import AbilityId
+
+from bot.playing import Fixture, host
+from combat.policies import load_policy
+from gamedata.recipes import upgrade_id
+from gamedata.tables import type_id
+from gamedata.units import RACES
+from maps.practice import build
+from sim import state
+from sim.protocol.session import Session
+from sim.protocol.sockets import LocalSocket
+
+# On Sandbox, with player 1 in the south-west.
+HOME, PLATEAU, FIELD = (17.5, 18.5), (28.0, 28.0), (55.0, 30.0)
+
+
+class Sandbox(Session):
+    """Starts player 1 in the south-west, with an opponent who gives no orders, and then calls `prepare`."""
+
+    def __init__(self, prepare=None, board=None):
+        board = board or build("Sandbox")
+        super().__init__(lambda _: board)
+        self.prepare = prepare
+
+    def on_join_game(self, request, response):
+        while True:
+            self.status = api.init_game
+            super().on_join_game(request, response)
+            if self.game.starts[1] == self.setup.board.starts[0]:
+                break
+            self.setup = replace(self.setup, seed=self.setup.seed + 1000)
+        self.computer = None
+        if self.prepare:
+            self.prepare(self)
+
+    def spawn(self, name, owner, place, count=1):
+        units = [
+            self.game.spawn(type_id(name), owner, place[0] + 0.8 * (n % 4), place[1] + 0.8 * (n // 4))
+            for n in range(count)
+        ]
+        self.game.run(0)
+        return units[0] if count == 1 else units
+
+    def all(self, name, owner=1):
+        return [self.game.units[slot] for slot in self.game.of(owner) if self.game.units["type"][slot] == type_id(name)]
+
+    def fund(self, minerals=5000, gas=5000):
+        self.game.players["minerals"][1], self.game.players["gas"][1] = minerals, gas
+
+    def grant(self, upgrade, owner=1):
+        self.game.players["upgrades"][owner, upgrade_id(upgrade)] = True
+        self.game.settle()
+
+    def kill(self, units):
+        for unit in units:
+            unit["state"] = state.DEAD
+        self.game.bury()
+        self.game.run(0)
+
+    def ask(self, **request):
+        return api.Response.FromString(self.handle(api.Request(**request).SerializeToString()))
+
+    def step(self, loops):
+        return self.ask(step={"count": loops})
+
+    def observe(self):
+        return self.ask(observation={}).observation
+
+    def seen(self, name, alliance=raw_pb2.Self):
+        units = self.observe().observation.raw_data.units
+        return [unit for unit in units if unit.unit_type == type_id(name) and unit.alliance == alliance]
+
+    def order(self, units, ability, target=None):
+        """`target` is a place, a tag or a unit."""
+        tags = [int(unit["tag"]) for unit in (units if isinstance(units, list) else [units])]
+        command = {"ability_id": AbilityId[ability].value, "unit_tags": tags}
+        if isinstance(target, tuple):
+            command["target_world_space_pos"] = {"x": target[0], "y": target[1]}
+        elif target is not None:
+            command["target_unit_tag"] = int(target["tag"] if isinstance(target, np.void) else target)
+        return self.ask(action={"actions": [{"action_raw": {"unit_command": command}}]}).action.result[0]
+
+
+def stage(race="Terran", enemy="Terran", seed=0, board=None):
+    """A game at loop 0."""
+    session = Sandbox(board=board)
+    players = [{"type": api.Participant}, {"type": api.Computer, "race": RACES[enemy]}]
+    session.ask(create_game={"player_setup": players, "random_seed": seed})
+    session.ask(join_game={"race": RACES[race]})
+    return session
+
+
+def play(session, minutes, watch=None, policy="learned", enemy="Zerg", seed=0, socket=None, race="Terran"):
+    """Lets the bot play a session that has not been started."""
+    fixture = Fixture(RACES[race], RACES[enemy], api.Hard, api.RandomBuild, seed, minutes)
+    return asyncio.run(host(socket or LocalSocket(session), "map", fixture, load_policy(policy), watch))
