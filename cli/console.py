@@ -33,14 +33,17 @@ def progress() -> Progress:
     return Progress(*columns, console=notes, transient=True, redirect_stdout=False, disable=not notes.is_terminal)
 
 
+def _log(line: str) -> None:
+    """A progress bar replaces `sys.stderr` while it shows."""
+    sys.stderr.write(line)
+
+
 def start_logging() -> None:
     """Importing `sc2.main` sends all logs to standard output, so this must come after it, in each process."""
     from loguru import logger
 
     logger.remove()
-    logger.add(
-        lambda line: sys.stderr.write(line), level="INFO", format="{level}: {message}", diagnose=False, backtrace=False
-    )
+    logger.add(_log, level="INFO", format="{level}: {message}", diagnose=False, backtrace=False)
     logger.disable("sc2")
 
 

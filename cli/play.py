@@ -175,6 +175,5 @@ def _report(booking: Booking, summary: Summary, as_json: bool, briefly: bool) ->
         mix = ", ".join(f"{name.replace('_', ' ')} {count / total:.0%}" for name, count in summary.actions.items())
         results.print(f"  value:   killed {summary.killed_value:,.0f}, lost {summary.lost_value:,.0f}")
         results.print(f"  actions: {mix}")
-        results.print(
-            f"  time:    {summary.wall_seconds:.1f} s; a step {summary.step_ms['mean']:.1f} ms, p99 {summary.step_ms['p99']:.1f} ms"
-        )
+        mean, slow = summary.step_ms["mean"], summary.step_ms["p99"]
+        results.print(f"  time:    {summary.wall_seconds:.1f} s; a step {mean:.1f} ms, p99 {slow:.1f} ms")

@@ -51,16 +51,18 @@ def _draw(axes: Axes, board: Board, points: list[StrategicPoint]) -> None:
         ("geysers", kinds & traits.GEYSER != 0, "#1a9c4a"),
         ("rocks, towers", kinds & traits.RESOURCE == 0, "#6b4a2b"),
     ):
-        axes.scatter(board.neutrals["x"][among], board.neutrals["y"][among], 14, paint, "s", label=label)
+        axes.scatter(board.neutrals["x"][among], board.neutrals["y"][among], 14, paint, marker="s", label=label)
     for index, point in enumerate(points):
         x, y = point.position
         label = "" if index else "strategic point"
         axes.add_patch(Rectangle((x - 2.5, y - 2.5), 5, 5, fill=False, color="#d62728", lw=1.5, label=label))
         axes.text(x + 3, y + 3, str(index + 1), color="#a01010", fontsize="small")
     guesses = np.array([thesis_point(np.vstack([one.minerals, one.geysers])) for one in points]).reshape(-1, 2)
-    axes.scatter(guesses[:, 0], guesses[:, 1], 14, "black", "x", linewidths=0.8, label="thesis's point, unsnapped")
+    axes.scatter(
+        guesses[:, 0], guesses[:, 1], 14, "black", marker="x", linewidths=0.8, label="thesis's point, unsnapped"
+    )
     starts = np.array(board.starts)
-    axes.scatter(starts[:, 0], starts[:, 1], 90, "#f0a000", "*", label="start")
+    axes.scatter(starts[:, 0], starts[:, 1], 90, "#f0a000", marker="*", label="start")
     x0, y0, x1, y1 = terrain.area
     axes.set(xlim=(x0, x1), ylim=(y0, y1))
     axes.set_title(board.name, parse_math=False)

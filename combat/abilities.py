@@ -57,7 +57,7 @@ def _table() -> Array:
 
 
 TABLE = _table()  # (slot, type)
-IS_MEDIC = TABLE["on_ally"].any(axis=0)
+IS_MEDIC = TABLE["on_ally"][FIRST] | TABLE["on_ally"][SECOND]
 TRAVEL_SPELL = (TABLE["id"] * TABLE["travel"]).max(axis=0)
 _MODE_ORDERS = np.unique(TABLE["id"][TABLE["mode"]])
 

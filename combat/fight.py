@@ -135,7 +135,7 @@ class Fight:
         return kinds * members.any(axis=2), members
 
     def any_in_group(self, marked: Array) -> Array:
-        return (self.groups[1] & marked[:, None, :]).any(axis=2)
+        return np.logical_or.reduce(self.groups[1] & marked[:, None, :], axis=2)
 
     def for_members(self, per_group: Array) -> Array:
         """Each unit gets the value of its group."""

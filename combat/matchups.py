@@ -45,7 +45,7 @@ class Matchups:
         self.armed = armed
         self.range = weapons["range"].max(axis=1)
         self.min_range = weapons["min_range"].max(axis=1)
-        self.splash = (weapons["splash"] != SINGLE).any(axis=1)
+        self.splash = weapons["splash"].max(axis=1) != SINGLE
 
     def as_attacker(self, units: Array) -> Array:
         """Add `as_target` to this for an index into the tables."""

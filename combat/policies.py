@@ -62,26 +62,25 @@ class QValues:
 
 def hand_rules(rows: Features) -> Array:
     """The `scripted` baseline. Later rules outrank earlier ones."""
-    infantry = (rows["changes_mode"] == 0) & (rows["medic"] == 0) & (rows["mobile"] == 1)
+    armed = rows["medic"] == 0
     tanks = (rows["flying"] == 0) & (rows["range"] > 6.5)
-    vikings = (
-        (rows["range"] > 5.5) & ~tanks & (rows["health"] > 0) & ((rows["flying"] > 0) | (rows["second_ready"] > 0))
-    )
-    vikings &= rows["medic"] == 0
-    outranges_melee = (rows["threat_melee"] > 0.5) & (rows["speed_edge"] > -0.6)
-    rules = (
-        (Action.ATTACK_CLOSE, True),
-        (Action.ATTACK_WEAK, ~outranges_melee & (rows["range_edge"] < 1.5)),
-        (Action.FIRST_ABILITY, infantry & ~vikings & (rows["least_shortfall"] < 1.5) & (rows["first_ready"] > 0.3)),
+    vikings = armed & ~tanks & ((rows["flying"] > 0) | (rows["second_ready"] > 0))
+    infantry = armed & ~tanks & ~vikings
+    can_kite = (rows["range_edge"] > 1.5) & (rows["speed_edge"] > 0.3)
+    enemy_is_coming = rows["enemy_facing_us"] > 0.7
+    rules: list[tuple[Action, Array]] = [
+        (Action.ATTACK_CLOSE, rows["count"] > 0),
+        (Action.ATTACK_WEAK, ~can_kite),
         (
             Action.FIRST_ABILITY,
-            tanks & (rows["has_prey"] > 0) & (rows["nearest_gap"] > 6) & (rows["least_shortfall"] < 5),
+            infantry & (rows["least_shortfall"] < 1.5) & (rows["first_ready"] > 0.3) & (rows["life_share"] > 0.6),
         ),
-        (Action.SECOND_ABILITY, tanks & (rows["least_shortfall"] > 0.5) & (rows["enemy_facing_us"] < 0.7)),
-        (Action.FIRST_ABILITY, vikings & (rows["enemy_flying"] == 0)),
+        (Action.FIRST_ABILITY, tanks & (rows["nearest_gap"] > 6) & (rows["least_shortfall"] < 5)),
+        (Action.SECOND_ABILITY, tanks & (rows["least_shortfall"] > 0.5) & ~enemy_is_coming),
+        (Action.FIRST_ABILITY, vikings & (rows["enemy_flying"] == 0) & (rows["has_prey"] == 0)),
         (Action.SECOND_ABILITY, vikings & (rows["enemy_flying"] > 0)),
-    )
-    scores = np.zeros((*infantry.shape, len(Action)))
+    ]
+    scores = np.zeros((*armed.shape, len(Action)))
     for rank, (action, applies) in enumerate(rules, 1):
         scores[..., action] = np.where(applies, rank, scores[..., action])
     return scores

@@ -43,7 +43,8 @@ class Placement:
             self.hall_sites[window(*point.position, 5, 5)] = True
             for resource in np.vstack([point.minerals, point.geysers]):
                 for share in (0.45, 0.7):
-                    self.mining_ground[window(*(point.position + (resource - point.position) * share), 3, 3)] = True
+                    x, y = point.position + (resource - point.position) * share
+                    self.mining_ground[window(x, y, 3, 3)] = True
         self.walks = knowledge.atlas.walks_from(knowledge.home)
         self.supply_sites: list[Point] = []
         self.banned: dict[Point, int] = {}  # until which loop

@@ -76,9 +76,10 @@ class Upkeep:
             lone_scout = len(raiders) == 1 and len(knowledge.having(raiders, traits.WORKER)) == 1
             guards = select(knowledge.army, distance_to(knowledge.army, centre(raiders)) < 2 * MILITIA_RADIUS)
             needed = int(np.ceil((knowledge.worth(raiders) - knowledge.worth(guards)) / VALUE_PER_MILITIAMAN))
+            needed = min(needed, 1) if lone_scout else needed
             far = distances(workers, raiders).min(axis=1)
             able = (far < 1.5 * MILITIA_RADIUS) & (workers["life"] + workers["shield"] > LEAST_MILITIA_LIFE)
-            if not lone_scout and 0 < needed < 2.2 * able.sum():
+            if 0 < needed < 2.2 * able.sum():
                 fit = set(workers["tag"][able].tolist())
                 while len(self.militia & fit) < needed and (tag := self.mining.hire(centre(raiders), outbox, fit)):
                     self.militia.add(tag)

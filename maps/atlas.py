@@ -36,7 +36,7 @@ class Atlas:
         return np.where(np.isfinite(walks), walks, UNREACHABLE + np.hypot(*(self.positions - place).T))
 
     def walks_from(self, place: Point) -> Array:
-        """The walking distance to every cell from the point nearest to `place`, or as the crow flies if there is none."""
+        """The walk to every cell from the point nearest to `place`; the straight line on a map without points."""
         nearest = self.nearest(place)
         if nearest is None:
             rows, columns = np.indices(self._walks.shape[1:])

@@ -95,6 +95,11 @@ class _Search:
     def _snap(self, members: Array, taken: list[Point]) -> list[Point]:
         """The legal site around the thesis's point that is nearest to `members` and serves the first of them."""
         guess = thesis_point(self.places[members])
+        # A straight line of minerals has no inside, so the formula may have picked the wrong side of it.
+        mirrored = 2 * self.places[members].mean(axis=0) - guess
+        return self._best_near(guess, members, taken) or self._best_near(mirrored, members, taken)
+
+    def _best_near(self, guess: Array, members: Array, taken: list[Point]) -> list[Point]:
         rows, columns = self.height.shape
         column = np.minimum(np.maximum(int(guess[0]) + _DX, 0), columns - 1)
         row = np.minimum(np.maximum(int(guess[1]) + _DY, 0), rows - 1)

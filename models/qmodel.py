@@ -6,7 +6,6 @@ import zlib
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from models.files import write_atomically
 FORMAT = 1
 LARGEST_FILE = 64 << 20  # bytes, unpacked; the shipped model is under 1 MB
 SHIPPED = Path(__file__).with_name("terran.npz")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError, MemoryError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +44,10 @@ class QModel:
     @classmethod
     def load(cls, path: Path, outputs: int) -> "QModel":
         try:
-            with np.lib.npyio.NpzFile(path, allow_pickle=False) as file:
-                if sum(entry.file_size for entry in file.zip.infolist()) > LARGEST_FILE:  # type: ignore[union-attr]
+            with zipfile.ZipFile(path) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > LARGEST_FILE:
                     raise Mistake(f"{path} is too large for a model file: it unpacks to over {LARGEST_FILE >> 20} MB")
+            with np.load(path, allow_pickle=False) as file:
                 if (version := int(file["format"])) != FORMAT:
                     raise Mistake(f"the model file {path} has format {version}; this release reads format {FORMAT}")
                 depth = sum(name.startswith("weights") for name in file)
@@ -54,17 +55,7 @@ class QModel:
                 model = cls(tuple(map(str, file["features"])), tuple(layers), json.loads(str(file["training"])))
         except OSError as error:
             raise Mistake(f"cannot read the model file {path}: {error.strerror}") from error
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            KeyError,
-            ValueError,
-            TypeError,
-            RuntimeError,
-            MemoryError,
-            TokenError,
-        ) as error:
+        except _DAMAGE as error:
             raise Mistake(f"{path} is not a model file, or is damaged: {error}") from error
         model._check(path, outputs)
         return model

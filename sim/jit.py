@@ -42,12 +42,12 @@ class _Inner(CPUDispatcher):
 
 def kernel(function: F) -> F:
     """For what only other kernels call."""
-    return _Inner(function, targetoptions=_INNER)  # type: ignore[return-value]
+    return _Inner(function, targetoptions=_INNER)
 
 
 def inlined(function: F) -> F:
     """For a kernel that is too small and too hot to be worth a call."""
-    return _Inner(function, targetoptions=_INNER | {"forceinline": True})  # type: ignore[return-value]
+    return _Inner(function, targetoptions=_INNER | {"forceinline": True})
 
 
 def pasted(function: F) -> F:

@@ -143,13 +143,10 @@ def new_worlds(seeds: Array, capacity: int, queue_length: int = QUEUE_LENGTH) ->
 
 
 def room_of(walkable: Array) -> Array:
-    """A cell is open if it is part of a walkable square of four."""
-    square = walkable[:-1, :-1] & walkable[1:, :-1] & walkable[:-1, 1:] & walkable[1:, 1:]
-    wide = np.zeros_like(walkable)
-    for rows in (slice(None, -1), slice(1, None)):
-        for columns in (slice(None, -1), slice(1, None)):
-            wide[rows, columns] |= square
-    return walkable.astype(np.uint8) + wide
+    """A cell is open to wide units if it is the lower left of a walkable square of four."""
+    room = walkable.astype(np.uint8)
+    room[:-1, :-1] += walkable[:-1, :-1] & walkable[1:, :-1] & walkable[:-1, 1:] & walkable[1:, 1:]
+    return room
 
 
 def new_ground(walkable: Array, height: Array, area: tuple[int, int, int, int], fields: int = 48) -> Ground:

@@ -166,7 +166,7 @@ class Arena:
 
     @property
     def running(self) -> Array:
-        return self.standing.all(axis=1)
+        return self.standing.min(axis=1) > 0
 
 
 def _formation(rng: np.random.Generator, army: dict[int, int]) -> tuple[Array, Array]:

@@ -23,8 +23,8 @@ class Settings:
     batches: int = 12  # of battles, per round
     memory: int = 40  # rounds whose states are fitted
     epochs: int = 3  # per round
-    learning_rate: float = 1e-3
-    weight_decay: float = 0.02
+    learning_rate: float = 2e-3
+    weight_decay: float = 0.6
     smoothing: float = 0.25  # the share of each round's weights in the model that plays
     rollouts: RolloutSettings = field(default_factory=RolloutSettings)
 

@@ -1,6 +1,7 @@
 """Measures what each action is worth, by copying a battle and trying them all."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 
@@ -15,9 +16,10 @@ from training.scenarios import draw
 
 @dataclass(frozen=True)
 class RolloutSettings:
-    battles: int = 64  # per batch
-    values: tuple[float, float] = (250, 3200)  # of our army
-    odds: tuple[float, float] = (0.75, 1.45)  # the enemy's value over ours
+    battles: int = 64  # per batch, and fewer of those above `large`
+    large: float = 1500
+    values: tuple[float, float] = (250, 4500)  # of our army
+    odds: tuple[float, float] = (0.5, 1.5)  # the enemy's value over ours
     scripted_share: float = 0.25  # of opponents; the rest attack-move
     sites: tuple[str, ...] = ("open", "Terraces", "Longvale")
     longest: int = 90  # decisions in a battle
@@ -46,7 +48,8 @@ def collect(policy: Chooser, names: tuple[str, ...], settings: RolloutSettings, 
     rng = np.random.default_rng(seed)
     value = np.exp(rng.uniform(*np.log(settings.values)))
     opponent = "scripted" if rng.random() < settings.scripted_share else "attack-move"
-    scenarios = [draw(rng, value, settings.odds, opponent) for _ in range(settings.battles)]
+    count = ceil(settings.battles * min(settings.large / value, 1))
+    scenarios = [draw(rng, value, settings.odds, opponent) for _ in range(count)]
     seeds = rng.integers(1 << 62, size=len(scenarios)).tolist()
     arena = Arena.start(scenarios, seeds, Site.named(str(rng.choice(settings.sites))))
     moments, rows, kinds, legal = _play(arena, policy, names, settings, rng)

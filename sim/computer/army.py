@@ -87,10 +87,10 @@ class Army:
         self.militia = self.militia[:0]
         if worth(survey.army) < worth(raiders) <= 60 * len(workers):
             far = abs(spots(workers) - spots(raiders[0]))
-            called = far.argsort()[: int(worth(raiders) / 25)]
-            called = workers[called[far[called] < 12]]
+            nearest = far.argsort()[: int(worth(raiders) / 25)]
+            called: Array = workers[nearest[far[nearest] < 12]]
             self.militia = called["slot"]
-            self._send(called, ATTACK, spots(raiders[0]))
+            self._send(called, ATTACK, spots(raiders)[0])
 
     def _launch(self, survey: Survey, army: Array) -> None:
         start, value = wave(self.level, self.build, self.waves_sent)

@@ -28,7 +28,8 @@ _TERRAN = (
     "43 Barracks, 49 Refinery, 101 Barracks, 110 Refinery, 110 BarracksTechLab, 216 EngineeringBay, 387 ShieldWall,"
     "401 MissileTurret, 405 MissileTurret, 417 Stimpack, 420 Refinery, 424 PunisherGrenades, 466 Barracks,"
     "487 BarracksReactor, 540 Refinery, 561 Factory, 600 Armory, 620 FactoryTechLab, 660 Barracks, 700 Refinery,"
-    "720 BarracksTechLab, 760 Refinery, 780 Barracks, 840 Starport, 900 Barracks, 330 OrbitalCommand, 480 OrbitalCommand"
+    "720 BarracksTechLab, 760 Refinery, 780 Barracks, 840 Starport, 900 Barracks,"
+    "330 OrbitalCommand, 480 OrbitalCommand"
     + _levels("TerranInfantryWeapons", 444, 700, 960)
     + _levels("TerranInfantryArmors", 541, 820, 1100)
     + _levels("TerranVehicleWeapons", 720, 1000)
@@ -63,7 +64,8 @@ BUILDS = {
         ),
         api.Macro: _build(_TERRAN_GROUND, "4 Marine, 3 Marauder, 3 SiegeTank, 2 Medivac, 1 VikingFighter, 1 Thor"),
         api.Air: _build(
-            f"{_TERRAN}, 150 Factory, 200 Starport, 240 StarportTechLab, 320 Starport, 370 StarportTechLab, 520 FusionCore",
+            f"{_TERRAN}, 150 Factory, 200 Starport, 240 StarportTechLab, 320 Starport,"
+            "370 StarportTechLab, 520 FusionCore",
             "4 Marine, 1 Marauder, 4 Banshee, 2 VikingFighter, 5 Battlecruiser",
         ),
     },

@@ -27,7 +27,8 @@ class Layout:
         for point in self.atlas.points:
             self.kept_clear[window(*point.position, 7, 7)] = True
             for resource in np.vstack([point.minerals, point.geysers]):
-                self.kept_clear[window(*(resource + point.position) / 2, 4, 4)] = True
+                x, y = (resource + point.position) / 2
+                self.kept_clear[window(x, y, 4, 4)] = True
 
     def site_for(self, kind: int, survey: Survey, pending: list[Point]) -> Point | None:
         """`pending` are the sites that workers are on their way to."""
@@ -58,12 +59,8 @@ class Layout:
         around = window(x + addon / 2, y, size + addon + 2 * lane, size + 2 * lane)
         free = self.game.board.terrain.buildable[around] & ~self.game.sites.covered[around]
         apart = all(max(abs(x - other_x), abs(y - other_y)) > 7 for other_x, other_y in pending)
-        return (
-            apart
-            and free.size > 0
-            and free.all()
-            and not self.kept_clear[window(x + addon / 2, y, size + addon, size)].any()
-        )
+        in_the_way = self.kept_clear[window(x + addon / 2, y, size + addon, size)].any()
+        return bool(apart and free.size and free.all() and not in_the_way)
 
     def _expansion(self, kind: int, pending: list[Point]) -> Point | None:
         home = self.game.starts[self.owner]

@@ -102,7 +102,7 @@ def _flood(room: Array, heap: Array, field: Array, goal: int, start: int, need: 
 
 @inlined
 def _field_to(ground: Ground, goal: int, start: int, need: int) -> int:
-    """The index of a field that reaches `start`. Distances are exact, so what is cached never changes where a unit goes."""
+    """The index of a field that reaches `start`. Distances are exact, so the cache never changes an outcome."""
     keys, key, version = ground.field_keys, goal * 2 + need, ground.bounds[4]
     chosen, newest, found = 0, 0, False
     for index in range(len(keys)):

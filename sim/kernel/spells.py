@@ -10,7 +10,7 @@ from sim.state import Record, World
 
 HEAL_PER_LOOP = 9 / 16
 ENERGY_PER_LIFE = 1 / 3
-HEAL_SCAN_RANGE = 7
+HEAL_SCAN_RANGE = 7.0
 
 
 @inlined

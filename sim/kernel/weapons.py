@@ -123,7 +123,7 @@ def engage(w: World, u: Record, target: Record, may_move: bool) -> bool:
         u.windup -= 1
     else:
         far = max(length(target.x - u.x, target.y - u.y), 1e-6)
-        turn = 0.0 if u.traits & traits.TURRET else w.rules.types[u.type].turn
+        turn = 0.0 if u.traits & traits.TURRET or far < 0.01 else w.rules.types[u.type].turn
         if not face(u, turn, (target.x - u.x) / far, (target.y - u.y) / far) or u.cooldown > 0:
             return True
         u.windup = weapon.windup

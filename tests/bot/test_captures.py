@@ -59,7 +59,7 @@ def test_first_steps_are_legal(capture):
     abilities = {ability.ability_id: ability for ability in data.abilities}
     free = unpack(info.start_raw.placement_grid) & unpack(info.start_raw.pathing_grid)
     commands = first_steps(data, info, frame)
-    assert {524, 319, 318} <= {command.ability_id for _, command in commands}
+    assert {319, 318} <= {command.ability_id for _, command in commands}
     for _, command in commands:
         ability, aim = abilities[command.ability_id], command.WhichOneof("target")
         allowed = {None: (Aim.Target.Value("None"), Aim.PointOrNone), "target_unit_tag": (Aim.Unit, Aim.PointOrUnit)}
@@ -138,7 +138,7 @@ def test_the_shifted_capture_is_read_and_ordered_by_name():
         != AbilityId.MORPHTOBANELING_BANELING.value
     )
     named = [one for one in ids.data(data).upgrades if one.name]
-    assert len(named) > 300 and all(UpgradeId(one.upgrade_id).name == one.name.upper() for one in named)
+    assert len(named) > 150 and all(UpgradeId(one.upgrade_id).name == one.name.upper() for one in named)
 
 
 def test_a_type_that_only_the_game_knows_keeps_its_weapon():

@@ -60,7 +60,7 @@ def test_a_failing_manager_is_logged_and_counted_and_the_rest_play_on(monkeypatc
 def test_it_hunts_down_the_last_building(last, place):
     def prepare(game):
         game.spawn(last, 2, place)
-        game.kill(game.all("SCV", 2) + game.all("CommandCenter", 2))
+        game.kill(game.all("Drone", 2) + game.all("Hatchery", 2))
         game.grant("Stimpack")
         game.spawn("Marine", 1, FIELD, 30)
         game.spawn("VikingFighter", 1, FIELD, 8)
@@ -129,7 +129,7 @@ def test_a_game_that_ends_unannounced_still_gives_its_result(kind):
     class Abrupt(Sandbox):
         def handle(self, message):
             if self.status == api.in_game and self.game.loop > 50 and api.Request.FromString(message).HasField(kind):
-                self.kill(self.all("CommandCenter", 2))
+                self.kill(self.all("Hatchery", 2))
                 self.status = api.ended
             return super().handle(message)
 

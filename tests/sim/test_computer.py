@@ -19,7 +19,7 @@ def test_hard_follows_the_real_hard():
 
 def test_every_level_plays_and_higher_ones_have_more():
     armies = [
-        watch_computer(level, 1 + level % 3, api.Macro, seed=level, minutes=8).curve[-1][2]
+        watch_computer(level, 1 + level % 3, api.Macro, seed=level, minutes=9).curve[-1][2]
         for level in api.Difficulty.values()
     ]
     assert len(LEVELS) == 10

@@ -57,16 +57,17 @@ def fight(arena, decisions):
     for _ in range(decisions):
         views = arena.views()
         arena.step(views, BASELINES["scripted"](views[0]).orders)
-    return arena.battles.worlds.units
 
 
 @given(st.integers(0, 2**32))
 def test_battles_keep_to_the_ground_and_copies_play_out_alike(seed):
     rng, site = np.random.default_rng(seed), Site.named("Terraces")
     arena = Arena.start([draw(rng, 900, (0.8, 1.2), "attack-move") for _ in range(3)], [seed, seed + 1, seed + 2], site)
-    fight(arena, 8)
+    fight(arena, 14)
     copy = arena.take(np.array([2, 0]))
-    units, copied = fight(arena, 12), fight(copy, 12)
+    for each in (arena, copy):
+        each.battles.advance(150)
+    units, copied = arena.battles.worlds.units, copy.battles.worlds.units
     for field in ("x", "y", "life", "state"):
         assert (units[field][[2, 0]] == copied[field]).all()
     walkers = units[(units["state"] == state.ALIVE) & (units["traits"] & (traits.FLYING | traits.STRUCTURE) == 0)]
