@@ -8,6 +8,7 @@ from combat.policies import Policy
 from combat.squads import Commander
 from macro.build_army import build_army
 from macro.build_base import BuildBase
+from macro.crew import Crew
 from macro.mining import Mining
 from macro.plans import PLANS, Plan
 from macro.scout_base import ScoutBase
@@ -24,11 +25,12 @@ class Managers:
         self.knowledge, self.plan = knowledge, PLANS.get(knowledge.race, Plan())
         self.commander = Commander(knowledge, policy)
         self.strategy = Strategy(knowledge, self.plan, self.commander, Temper())
-        self.mining = Mining(knowledge)
-        self.shop = Shop(knowledge, self.mining, confirm)
+        self.crew = Crew(knowledge)
+        self.mining = Mining(knowledge, self.crew)
+        self.shop = Shop(knowledge, self.crew, confirm)
         self.base = BuildBase(knowledge, self.plan, self.shop)
-        self.upkeep = Upkeep(knowledge, self.mining)
-        self.scout = ScoutBase(knowledge, self.plan, self.mining)
+        self.upkeep = Upkeep(knowledge, self.crew)
+        self.scout = ScoutBase(knowledge, self.plan, self.crew)
 
     def duties(self, outbox: Outbox) -> dict[str, Duty]:
         """Earlier ones have first call on units and money, and their orders are sent first."""
@@ -37,6 +39,7 @@ class Managers:
         return {
             "strategy": strategy.decide,
             "attack base": lambda: strategy.attack_base(outbox),
+            "roll call": self.crew.call_roll,
             "militia": lambda: self.upkeep.raise_militia(outbox),
             "energy": lambda: self.upkeep.use_energy(outbox),
             "stocktaking": lambda: self.shop.open(outbox),

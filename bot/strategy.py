@@ -12,6 +12,7 @@ from gamedata import traits
 from gamedata.tables import Array, select
 from macro.plans import Plan
 from maps.terrain import Point
+from world.frame import at
 from world.knowledge import Knowledge
 from world.outbox import Outbox
 from world.units import centre, distance_to, distances
@@ -95,8 +96,10 @@ class Strategy:
         return excess > self.temper.recall_share * knowledge.worth(army)
 
     def _target(self, start: Point) -> Point | None:
-        """The nearest enemy building on the ground, or else a start location that has not been looked at."""
-        buildings = select(self.knowledge.enemy_structures, ~self.knowledge.enemy_structures["flying"])
+        """The nearest enemy building that can be walked to, or else a start location that has not been looked at."""
+        buildings = self.knowledge.enemy_structures
+        on_foot = np.isfinite(at(self.knowledge.walks, buildings["x"], buildings["y"]))
+        buildings = select(buildings, on_foot & ~buildings["flying"])
         if len(buildings):
             return buildings[["x", "y"]][distance_to(buildings, start).argmin()].item()
         return next(iter(self.knowledge.unexplored_starts()), None)

@@ -3,15 +3,16 @@
 import numpy as np
 
 from combat.abilities import TRAVEL_SPELL, changing_mode
-from gamedata.tables import Array
+from gamedata.abilities import LAND
+from gamedata.tables import Array, select
 from gamedata.units import AIR
-from maps.atlas import UNREACHABLE
 from world.knowledge import Knowledge
 from world.memory import PATCH
 from world.orders import ATTACK, drop_repeats, no_orders, put
 from world.units import distances, places
 
 PATIENCE = 1600  # loops before a searcher gives up on a patch
+LANDING_RANGE = 4
 SPREAD = 9  # cells between the patches of two searchers
 
 
@@ -22,13 +23,13 @@ class Hunt:
         self.spots = np.column_stack([columns, rows]) + 0.5
         x0, y0, x1, y1 = knowledge.terrain.area
         self.by_air = (columns >= x0) & (columns < x1) & (rows >= y0) & (rows < y1)
-        on_foot = knowledge.atlas.walks_from(knowledge.home)[rows, columns] < UNREACHABLE
+        on_foot = np.isfinite(knowledge.walks[rows, columns])
         self.on_foot = self.by_air & on_foot & knowledge.terrain.walkable[rows, columns]
         self.tasks: dict[int, tuple[int, int]] = {}  # by tag: the patch, and the loop at which it was set
         self.tried_at = np.full(len(self.spots), -1)
 
     def orders(self, units: Array) -> Array:
-        """Each unit goes to a patch of its own that has been unseen for long, or to a flying building in sight."""
+        """Each unit goes to a patch of its own that has been unseen for long, or to a building that is known."""
         knowledge, loop = self.knowledge, self.knowledge.frame.loop
         looked_at = knowledge.memory.looked_at.ravel()
         tags = units["tag"].tolist()
@@ -50,9 +51,18 @@ class Hunt:
                 self.tasks[tag] = patch, loop
         orders = no_orders(units)
         put(orders, np.ones(len(units), bool), ATTACK, place=self.spots[[self.tasks[tag][0] for tag in tags]])
-        if len(aloft := knowledge.enemy_structures):
-            shoots_up = knowledge.catalog.weapons["damage"][units["type"], AIR] > 0
-            put(orders, shoots_up, ATTACK, place=places(aloft)[distances(units, aloft).argmin(axis=1)])
         put(orders, TRAVEL_SPELL[units["type"]] != 0, TRAVEL_SPELL[units["type"]])
+        if len(knowledge.enemy_structures):
+            self._close_in(units, orders)
         put(orders, changing_mode(units), 0)
         return drop_repeats(orders, units)
+
+    def _close_in(self, units: Array, orders: Array) -> None:
+        """The known buildings fly, or stand where nobody can walk. Vikings land beside those."""
+        buildings = self.knowledge.enemy_structures
+        far = distances(units, buildings)
+        target, beside = select(buildings, far.argmin(axis=1)), far.min(axis=1) < LANDING_RANGE
+        shoots_up = self.knowledge.catalog.weapons["damage"][units["type"], AIR] > 0
+        landed = (units["type"] == LAND.product.value) & (far.min(axis=1) < 2 * LANDING_RANGE) & ~target["flying"]
+        put(orders, landed | (shoots_up & (target["flying"] | units["flying"])), ATTACK, place=places(target))
+        put(orders, (units["type"] == LAND.caster.value) & beside & ~target["flying"], LAND.id.value)

@@ -6,6 +6,7 @@ from gamedata import traits
 from gamedata.recipes import How, Recipe
 from gamedata.tables import select
 from gamedata.units import name_of
+from macro.mining import places_for_workers
 from macro.placement import TAKES_ADDON
 from macro.plans import Plan
 from macro.shop import Shop
@@ -35,10 +36,8 @@ class BuildBase:
             await shop.buy(self.supply)
         if self.plan.hall_upgrade and len(self.knowledge.workers) >= 12:
             await shop.buy(self.recipes[self.plan.hall_upgrade])
-        wanted = min(shop.mining.places_for_workers() + SPARE_WORKERS, self.plan.most_workers)
-        # Those inside refineries are missing from the frame.
-        unseen = len(shop.mining.posts.keys() - set(self.knowledge.workers["tag"].tolist()))
-        while shop.count(self.worker) + unseen < wanted and await shop.buy(self.worker):
+        wanted = min(places_for_workers(self.knowledge) + SPARE_WORKERS, self.plan.most_workers)
+        while len(shop.crew) + shop.coming(self.worker) < wanted and await shop.buy(self.worker):
             pass
 
     def _needs_supply(self) -> bool:
@@ -65,7 +64,7 @@ class BuildBase:
             recipe = self.recipes.get(name)
             if recipe and shop.count(recipe) < wanted[name] and (may_expand or recipe is not self.hall):
                 await shop.buy(recipe)
-        running_dry = shop.mining.places_for_workers() < len(self.knowledge.workers) - 2 * SPARE_WORKERS
+        running_dry = places_for_workers(self.knowledge) < len(self.knowledge.workers) - 2 * SPARE_WORKERS
         if (may_expand and running_dry and not shop.coming(self.hall)) or not shop.count(self.hall):
             await shop.buy(self.hall)
         await self._detectors()

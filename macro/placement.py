@@ -45,7 +45,6 @@ class Placement:
                 for share in (0.45, 0.7):
                     x, y = point.position + (resource - point.position) * share
                     self.mining_ground[window(x, y, 3, 3)] = True
-        self.walks = knowledge.atlas.walks_from(knowledge.home)
         self.supply_sites: list[Point] = []
         self.banned: dict[Point, int] = {}  # until which loop
 
@@ -108,7 +107,7 @@ class Placement:
         for buildings in (knowledge.structures, knowledge.enemy_structures):
             free &= distances(geysers, buildings).min(axis=1, initial=np.inf) > 1
         return sorted(
-            geysers[["x", "y"]][free].tolist(), key=lambda place: (self.walks[int(place[1]), int(place[0])], place)
+            geysers[["x", "y"]][free].tolist(), key=lambda place: (knowledge.walks[int(place[1]), int(place[0])], place)
         )
 
     def _taken(self, planned: list[tuple[int, Point]]) -> Array:
@@ -136,7 +135,7 @@ class Placement:
         for x, y in knowledge.lacking(knowledge.foes, traits.WORKER)[["x", "y"]].tolist():
             own_ground[window(x, y, DANGER_RADIUS, DANGER_RADIUS)] = False
         rows, columns = np.nonzero(fits(clear, width, height, 1 if near else LANE) & fits(own_ground, width, height))
-        cost = self.walks[rows + height // 2, columns + width // 2]
+        cost = knowledge.walks[rows + height // 2, columns + width // 2]
         if near:
             cost = np.where(
                 cost < UNREACHABLE, np.hypot(columns + width / 2 - near[0], rows + height / 2 - near[1]), np.inf

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from macro.mining import Mining
+from macro.crew import Crew
 from macro.plans import Plan
 from maps.atlas import UNREACHABLE, State
 from maps.terrain import Point
@@ -16,8 +16,8 @@ STALE_LOOPS = 4000  # a point unseen for this long is worth a visit
 
 
 class ScoutBase:
-    def __init__(self, knowledge: Knowledge, plan: Plan, mining: Mining) -> None:
-        self.knowledge, self.plan, self.mining = knowledge, plan, mining
+    def __init__(self, knowledge: Knowledge, plan: Plan, crew: Crew) -> None:
+        self.knowledge, self.plan, self.crew = knowledge, plan, crew
         self.scout = 0
         self._next_tour = self._tour_ends = 0
         self._first_tour = True
@@ -27,16 +27,15 @@ class ScoutBase:
         if not self.scout:
             due = frame.loop >= self._next_tour and len(knowledge.workers) >= self.plan.scout_supply - 1
             goal = self._goal(knowledge.home) if due else None
-            if not (goal and (worker := self.mining.hire(goal, outbox))):
+            if not (goal and (worker := self.crew.borrow(goal, outbox))):
                 return
             self.scout, self._tour_ends = worker, frame.loop + TOUR_LOOPS * max(len(knowledge.unexplored_starts()), 1)
-            self.mining.lent.add(worker)
         rows = knowledge.workers[["x", "y", "order", "target_x", "target_y"]][
             knowledge.workers["tag"] == self.scout
         ].tolist()
         goal = self._goal(rows[0][:2]) if rows and frame.loop < self._tour_ends else None
         if goal is None:
-            self.mining.give_back(self.scout)
+            self.crew.give_back(self.scout)
             self.scout, self._next_tour, self._first_tour = 0, frame.loop + REST_LOOPS, False
         elif rows[0][2] != MOVE or not np.allclose(rows[0][3:], goal, atol=1):
             outbox.give(self.scout, MOVE, place=goal)

@@ -8,8 +8,8 @@ import numpy as np
 from gamedata import traits
 from gamedata.recipes import ADDON_OFFSET, BY_ABILITY, REACTOR, TECH_LAB, How, Recipe
 from gamedata.units import TYPES, counts_as
+from macro.crew import Crew
 from macro.ledger import Ledger
-from macro.mining import Mining
 from macro.placement import Placement
 from maps.terrain import Point
 from world.knowledge import Knowledge
@@ -24,8 +24,8 @@ SPARE_LOOPS = 400
 
 
 class Shop:
-    def __init__(self, knowledge: Knowledge, mining: Mining, confirm: Confirm) -> None:
-        self.knowledge, self.mining, self.confirm = knowledge, mining, confirm
+    def __init__(self, knowledge: Knowledge, crew: Crew, confirm: Confirm) -> None:
+        self.knowledge, self.crew, self.confirm = knowledge, crew, confirm
         self.placement, self.ledger = Placement(knowledge), Ledger()
 
     def open(self, outbox: Outbox) -> None:
@@ -35,7 +35,7 @@ class Shop:
         for entry in self.ledger.reconcile(frame):
             self.placement.ban(entry.place or (0, 0))
             if entry.shown:
-                self.mining.recall(entry.maker)
+                self.crew.recall(entry.maker)
         self.minerals, self.gas, self.supply_left = frame.minerals, frame.gas, float(frame.cap - frame.supply)
         self.finished: set[int] = set()
         self._owned: Counter[int] = Counter()
@@ -168,7 +168,7 @@ class Shop:
             if not (on_geyser or await self.confirm(recipe.ability, place)):
                 self.placement.ban(place)
                 continue
-            if (builder := self.mining.hire(place, self.outbox)) is None:
+            if (builder := self.crew.hire(place, self.outbox)) is None:
                 return False
             geysers = self.knowledge.having(self.knowledge.frame.neutral, traits.GEYSER)
             target = geysers["tag"][distance_to(geysers, place).argmin()] if on_geyser else 0

@@ -7,8 +7,8 @@ from gamedata.abilities import MULE, SCAN, SCAN_RADIUS
 from gamedata.recipes import BY_ABILITY, How
 from gamedata.tables import select
 from gamedata.units import RACES
+from macro.crew import Crew
 from macro.ledger import LATEST_ECHO
-from macro.mining import Mining
 from world.knowledge import BASE_RADIUS, Knowledge
 from world.orders import ATTACK, SMART
 from world.outbox import Outbox
@@ -21,8 +21,8 @@ RESUME_EVERY = 120  # loops
 
 
 class Upkeep:
-    def __init__(self, knowledge: Knowledge, mining: Mining) -> None:
-        self.knowledge, self.mining = knowledge, mining
+    def __init__(self, knowledge: Knowledge, crew: Crew) -> None:
+        self.knowledge, self.crew = knowledge, crew
         self.militia: set[int] = set()
         self._next_cast = self._next_scan = self._next_resume = 0
 
@@ -62,7 +62,7 @@ class Upkeep:
                 (distance_to(builders, (x, y)) < radius + 1).any() or (knowledge.workers["target"] == tag).any()
             )
             safe = not (distance_to(knowledge.foes, (x, y)) < 8).any()
-            if safe and not manned and (worker := self.mining.hire((x, y), outbox)):
+            if safe and not manned and (worker := self.crew.hire((x, y), outbox)):
                 outbox.give(worker, SMART, tag)
                 self._next_resume = frame.loop + RESUME_EVERY
 
@@ -81,11 +81,10 @@ class Upkeep:
             able = (far < 1.5 * MILITIA_RADIUS) & (workers["life"] + workers["shield"] > LEAST_MILITIA_LIFE)
             if 0 < needed < 2.2 * able.sum():
                 fit = set(workers["tag"][able].tolist())
-                while len(self.militia & fit) < needed and (tag := self.mining.hire(centre(raiders), outbox, fit)):
+                while len(self.militia & fit) < needed and (tag := self.crew.borrow(centre(raiders), outbox, fit)):
                     self.militia.add(tag)
-                    self.mining.lent.add(tag)
         for tag in self.militia - fit:
-            self.mining.give_back(tag)
+            self.crew.give_back(tag)
         self.militia &= fit
         for tag, order, x, y, aim_x, aim_y in workers[["tag", "order", "x", "y", "target_x", "target_y"]].tolist():
             if tag in self.militia:

@@ -32,6 +32,7 @@ class Knowledge:
             if TYPES["width"][kind]:
                 stamp(open_ground, kind, x, y, False)
         self.atlas = Atlas(find_points(self.terrain, self.having(frame.neutral, traits.RESOURCE)), open_ground)
+        self.walks = self.atlas.walks_from(self.home)  # infinite where no path leads
         self.point_seen_at = np.full(len(self.atlas.points), -1)
         self.memory = Memory(catalog.types, frame.visible.shape)
         self.update(frame)
@@ -61,7 +62,7 @@ class Knowledge:
         mobile = self.lacking(frame.own, traits.STRUCTURE | traits.WORKER | traits.DECOY | traits.SUMMONED)
         self.army = select(mobile, self.catalog.types["provides"][mobile["type"]] == 0)
         self.minerals = self.having(frame.neutral, traits.MINERALS)
-        self.enemy_structures = self.having(frame.enemy, traits.STRUCTURE)
+        self.enemy_structures = self.having(select(frame.enemy, ~frame.enemy["cloaked"]), traits.STRUCTURE)
         foes = self.lacking(frame.enemy, traits.DECOY)
         facts = self.catalog.types
         harmless = (facts["provides"][foes["type"]] > 0) | (facts["traits"][foes["type"]] & traits.STRUCTURE != 0)

@@ -22,7 +22,7 @@ class Layout:
     def __init__(self, game: Game, owner: int, rng: np.random.Generator) -> None:
         self.game, self.owner, self.rng = game, owner, rng
         board = game.board
-        self.atlas = Atlas(find_points(board.terrain, board.resources), board.terrain.walkable)
+        self.atlas = Atlas(find_points(board.terrain, board.resources), game.ground.room > 0)
         self.kept_clear = np.zeros_like(board.terrain.walkable)
         for point in self.atlas.points:
             self.kept_clear[window(*point.position, 7, 7)] = True

@@ -68,6 +68,19 @@ def test_it_hunts_down_the_last_building(last, place):
     assert play(Sandbox(prepare), 4).result == "Victory"
 
 
+def test_vikings_land_to_finish_a_building_on_an_island():
+    board = build("Sandbox")
+    board.terrain.walkable[70:73, :19] = board.terrain.walkable[70:, 16:19] = False
+
+    def prepare(game):
+        game.spawn("SupplyDepot", 2, (6.0, 82.0))
+        game.kill(game.all("Drone", 2) + game.all("Hatchery", 2))
+        game.spawn("VikingFighter", 1, FIELD, 20)
+        game.grant("Stimpack")
+
+    assert play(Sandbox(prepare, board), 4).result == "Victory"
+
+
 def test_a_blocked_natural_and_a_killed_builder_do_not_stall_it():
     def prepare(game):
         game.fund(3000, 0)
