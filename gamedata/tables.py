@@ -34,5 +34,5 @@ def as_bytes(records: Array) -> Array:
 
 
 def select(records: Array, which: Array) -> Array:
-    """A quick `records[which]`."""
-    return as_bytes(records)[which].view(records.dtype)
+    """`records[which]`, without its copying field by field."""
+    return records.compress(which, axis=0) if which.dtype == bool else records.take(which, axis=0)

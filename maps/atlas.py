@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from enum import Enum
+from functools import cache
 
 import numpy as np
 from scipy.ndimage import distance_transform_edt
@@ -28,6 +29,7 @@ class Atlas:
         self.positions = np.array([point.position for point in points]).reshape(-1, 2)
         self.states = [State.UNEXPLORED] * len(points)
         self._walks = walking_distances(walkable, self.positions)
+        self.walk = cache(self._walk)
 
     def distances(self, place: Point) -> Array:
         """How far it is on foot from `place` to each point."""
@@ -58,7 +60,7 @@ class Atlas:
         """The nearest point where we have no base."""
         return next(iter(self.ranked(place, (State.EMPTY, State.UNEXPLORED, State.THEIRS))), None)
 
-    def walk(self, start: Point, goal: int, length: float) -> Point:
+    def _walk(self, start: Point, goal: int, length: float) -> Point:
         """Where one stands after walking `length` cells from `start` towards a point."""
         walks = self._walks[goal]
         row, column = int(start[1]), int(start[0])

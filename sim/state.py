@@ -143,10 +143,16 @@ def new_worlds(seeds: Array, capacity: int, queue_length: int = QUEUE_LENGTH) ->
 
 
 def room_of(walkable: Array) -> Array:
-    """A cell is open to wide units if it is the lower left of a walkable square of four."""
-    room = walkable.astype(np.uint8)
-    room[:-1, :-1] += walkable[:-1, :-1] & walkable[1:, :-1] & walkable[:-1, 1:] & walkable[1:, 1:]
-    return room
+    """A cell is open to wide units if it is the lower left of a walkable square of four.
+
+    Squares that overlap at a corner are joined too: that is all the room there is on a real main's diagonal ramp.
+    """
+    square = np.zeros_like(walkable)
+    square[:-1, :-1] = walkable[:-1, :-1] & walkable[1:, :-1] & walkable[:-1, 1:] & walkable[1:, 1:]
+    wide = square.copy()
+    wide[:-1, 1:] |= square[:-1, :-1] & square[1:, 1:]
+    wide[1:, 1:] |= square[:-1, 1:] & square[1:, :-1]
+    return walkable.astype(np.uint8) + wide
 
 
 def new_ground(walkable: Array, height: Array, area: tuple[int, int, int, int], fields: int = 48) -> Ground:

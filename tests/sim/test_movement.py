@@ -2,10 +2,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sc2.ids.ability_id import AbilityId
 
 from combat.policies import BASELINES
 from gamedata import traits
+from gamedata.tables import type_id
+from maps.board import read_board
 from sim import state
+from sim.game import Game
+from tests.real import each_capture
 from tests.stage import FIELD, stage
 from training.arena import Arena, Site
 from training.scenarios import draw
@@ -42,6 +47,16 @@ def test_buildings_block_and_a_tank_needs_two_cells(name, gets_out):
     game.order(unit, "MOVE", FIELD)
     game.step(400)
     assert (unit["x"] > 40) == gets_out
+
+
+@each_capture("captures")
+def test_a_tank_drives_from_one_start_to_the_other(capture):
+    game = Game(read_board(capture), (1, 1), 0)
+    (x, y), goal = game.starts[1], game.starts[2]
+    tank = game.spawn(type_id("SiegeTank"), 1, x, y)
+    game.tell([tank["slot"]], AbilityId.MOVE.value, 0, *goal)
+    game.advance(2400)
+    assert np.hypot(tank["x"] - goal[0], tank["y"] - goal[1]) < 8
 
 
 def test_zerglings_are_faster_on_creep():
