@@ -1,7 +1,9 @@
 """The commands and their options. Each imports its work only when it is called, so that `--help` is quick."""
 
 import os
+import secrets
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -18,18 +20,25 @@ POLICIES = "learned, attack-move, thesis, scripted, or a model file."
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Jobs = Annotated[int, Option(min=1, max=256, help="Processes to use.")]
 Seed = Annotated[int, Option(min=0, max=LAST_SEED, help="The same seed gives the same result.")]
+EnemyRace = Annotated[str, Option(help="terran, protoss, zerg or random.")]
+EnemyBuild = Annotated[str, Option(help="rush, timing, power, macro, air or random.")]
+GameSeed = Annotated[int | None, Option(min=0, max=LAST_SEED, help="Of the first game. Random unless given.")]
+
+
+def _rolled(seed: int | None) -> int:
+    return secrets.randbelow(1_000_000) if seed is None else seed
 
 
 @app.command()
 def play(
     vs: Annotated[str, Option(help="The computer's level, from VeryEasy to CheatInsane.")] = "Hard",
     race: Annotated[str, Option(help="Sixfold's race.")] = "terran",
-    enemy_race: Annotated[str, Option(help="terran, protoss, zerg or random.")] = "random",
-    enemy_build: Annotated[str, Option(help="rush, timing, power, macro, air or random.")] = "random",
+    enemy_race: EnemyRace = "random",
+    enemy_build: EnemyBuild = "random",
     map_: Annotated[str | None, Option("--map", help="A map's name, a map file (.zip) or an .SC2Map.")] = None,
     engine: Annotated[str, Option(help="sc2, sim (the practice engine), or auto: sc2 if it is installed.")] = "auto",
     policy: Annotated[str, Option(help=f"Who fights: {POLICIES}")] = "learned",
-    seed: Annotated[int | None, Option(min=0, max=LAST_SEED, help="Of the first game. Random unless given.")] = None,
+    seed: GameSeed = None,
     games: Annotated[int, Option(min=1, max=100_000, help="Games to play, on consecutive seeds.")] = 1,
     jobs: Jobs = 1,
     minutes: Annotated[float | None, Option(help="Call a tie after this much game time.")] = 60,
@@ -40,8 +49,24 @@ def play(
     """Play against the computer."""
     from cli import play as command
 
-    fixture = command.parse_fixture(vs, race, enemy_race, enemy_build, seed, minutes, realtime)
+    fixture = command.parse_fixture(vs, race, enemy_race, enemy_build, _rolled(seed), minutes, realtime)
     command.play(fixture, engine, map_, policy, games, jobs, replay and replay.expanduser(), as_json)
+
+
+@app.command()
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 0,
+    map_: Annotated[str | None, Option("--map", help="A practice map's name, or a map file (.zip).")] = None,
+    vs: Annotated[str, Option(help="The computer's level, or none for a player who gives no orders.")] = "Hard",
+    enemy_race: EnemyRace = "random",
+    enemy_build: EnemyBuild = "random",
+    seed: GameSeed = None,
+    minutes: Annotated[float | None, Option(help="Call a tie after this much game time.")] = None,
+) -> None:
+    """Run the practice engine on 127.0.0.1, with one game waiting for any bot to join."""
+    from cli import serve as command
+
+    command.serve(port, map_, vs, enemy_race, enemy_build, _rolled(seed), minutes)
 
 
 @app.command()
@@ -91,10 +116,12 @@ def main(arguments: list[str] | None = None) -> None:
     # Our matrices are small: more BLAS threads only get in each other's way.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a map's name may not fit a Windows code page
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         sys.exit(app(arguments or ["--help"], prog_name="sixfold", standalone_mode=False))
-    except (Mistake, typer.TyperException) as mistake:
+    except (Mistake, OSError, typer.TyperException) as mistake:
         message = mistake.format_message() if hasattr(mistake, "format_message") else str(mistake)
         print("error:", *message.splitlines(), file=sys.stderr)
         sys.exit(2)

@@ -1,19 +1,18 @@
 """sixfold play"""
 
 import asyncio
-import secrets
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from s2clientprotocol import common_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from bot.installation import Installation, NotInstalled
 from bot.playing import Fixture, Summary, Watch, host
 from bot.real_game import play_real_game
 from bot.sixfold import Sixfold
+from cli.choices import BUILDS, ENEMY_RACES, check_minutes, level_of
 from cli.console import compile_engine, notes, print_json, progress, results, start_logging
 from combat.policies import Policy, load_policy
 from gamedata.mistakes import Mistake, choose, plain
@@ -24,9 +23,6 @@ from maps.board import Board
 from maps.practice import DEFAULT_MAP, LAYOUTS, load_board
 from models.files import check_writable
 
-LEVELS = dict(api.Difficulty.items())
-BUILDS = {name.removesuffix("Build"): build for name, build in api.AIBuild.items()}
-ENEMY_RACES = {**RACES, "Random": common_pb2.Random}
 ENGINE_NAMES = {"sim": "the practice engine", "sc2": "StarCraft II"}
 SEEDS = 1 << 32
 REPORT_LOOPS = 2688  # two minutes of game time between lines of progress, where there is no terminal
@@ -47,19 +43,18 @@ class Booking:
 
 
 def parse_fixture(
-    vs: str, race: str, enemy_race: str, build: str, seed: int | None, minutes: float | None, realtime: bool
+    vs: str, race: str, enemy_race: str, build: str, seed: int, minutes: float | None, realtime: bool
 ) -> Fixture:
-    if minutes is not None and not minutes > 0:
-        raise Mistake(f"--minutes must be above 0, not {minutes:g}")
+    check_minutes(minutes)
     playable = {name: number for name, number in RACES.items() if number in PLANS}
     if plain(race) in map(plain, ENEMY_RACES.keys() - playable.keys()):
         raise Mistake(f"Sixfold has no plan for the race {race!r}; choose from {', '.join(playable)}")
     return Fixture(
         choose("race", race, playable),
         choose("enemy race", enemy_race, ENEMY_RACES),
-        int(vs) if vs in map(str, LEVELS.values()) else choose("level", vs, LEVELS),
+        level_of(vs),
         choose("enemy build", build, BUILDS),
-        secrets.randbelow(SEEDS // 2) if seed is None else seed,
+        seed,
         minutes,
         realtime,
     )

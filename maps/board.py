@@ -79,7 +79,8 @@ def read_board(path: Path) -> Board:
     except ValueError as error:
         raise Mistake(f"the map file {path} has a damaged grid") from error
     _check(path, terrain, neutrals, starts)
-    return Board(info.map_name or path.stem, terrain.without(things), np.sort(neutrals, order=["y", "x"]), starts)
+    name = "".join(filter(str.isprintable, str(info.map_name) or path.stem))
+    return Board(name, terrain.without(things), np.sort(neutrals, order=["y", "x"]), starts)
 
 
 def _check(path: Path, terrain: Terrain, neutrals: Array, starts: tuple[Point, ...]) -> None:
@@ -87,7 +88,7 @@ def _check(path: Path, terrain: Terrain, neutrals: Array, starts: tuple[Point, .
     rows, columns = shape = terrain.walkable.shape
     x0, y0, x1, y1 = terrain.area
     places = [*starts, *neutrals[["x", "y"]].tolist()]
-    if len(starts) < 2:
+    if len(set(starts)) < 2:
         fault = "fewer than two start locations"
     elif max(shape) > LARGEST_SIDE or len(neutrals) > MOST_NEUTRALS:
         fault = f"over {LARGEST_SIDE} cells a side or over {MOST_NEUTRALS} neutral units"

@@ -8,6 +8,7 @@ from gamedata import traits
 from gamedata.tables import Array
 from gamedata.units import TYPES, counts_as
 from maps.board import Board
+from maps.terrain import Point
 from sim import state
 from sim.births import bring_to_life
 from sim.kernel import step
@@ -51,6 +52,10 @@ class Match:
     @property
     def loop(self) -> int:
         return int(self.clock["loop"])
+
+    def is_on_map(self, place: Point) -> bool:
+        rows, columns = self.ground.height.shape
+        return 0 <= place[0] < columns and 0 <= place[1] < rows
 
     def find(self, tag: int) -> Record | None:
         """The living unit with this tag."""

@@ -4,14 +4,27 @@ from dataclasses import dataclass
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from gamedata.recipes import RECIPES, Recipe
-from gamedata.units import RACES
+from gamedata import traits
+from gamedata.recipes import RECIPES, UNIT_RECIPES, How, Recipe
+from gamedata.units import RACES, TYPES
 
 
 @dataclass(frozen=True)
 class Build:
     steps: tuple[tuple[int, Recipe], ...]  # the second at which to add one more of each
     mix: dict[Recipe, float]  # each unit's share of the army's value, among those that it can make
+
+    @property
+    def factory(self) -> Recipe:
+        """The building that makes the first unit of the mix, or its larvae."""
+        return UNIT_RECIPES.get(next(iter(self.mix)).maker, RECIPES["Hatchery"])
+
+    def feeds_army(self, recipe: Recipe) -> bool:
+        if recipe.how is How.RESEARCH:
+            return False
+        needed = any(recipe.product in (unit.maker, *unit.requires) for unit in self.mix)
+        helps = recipe.name in ("Queen", "Lair", "OrbitalCommand")
+        return needed or helps or bool(TYPES["traits"][recipe.product] & (traits.REFINERY | traits.ADDON))
 
 
 def _build(steps: str, mix: str) -> Build:
@@ -29,7 +42,7 @@ _TERRAN = (
     "401 MissileTurret, 405 MissileTurret, 417 Stimpack, 420 Refinery, 424 PunisherGrenades, 466 Barracks,"
     "487 BarracksReactor, 540 Refinery, 561 Factory, 600 Armory, 620 FactoryTechLab, 660 Barracks, 700 Refinery,"
     "720 BarracksTechLab, 760 Refinery, 780 Barracks, 840 Starport, 900 Barracks,"
-    "330 OrbitalCommand, 480 OrbitalCommand"
+    "190 OrbitalCommand, 480 OrbitalCommand"
     + _levels("TerranInfantryWeapons", 444, 700, 960)
     + _levels("TerranInfantryArmors", 541, 820, 1100)
     + _levels("TerranVehicleWeapons", 720, 1000)
@@ -46,9 +59,9 @@ _PROTOSS = (
 _PROTOSS_GROUND = f"{_PROTOSS}, 370 RoboticsFacility, 480 Stargate"
 _ZERG = (
     "42 SpawningPool, 52 Extractor, 98 RoachWarren, 102 Extractor, 110 Queen, 263 zerglingmovementspeed,"
-    "283 EvolutionChamber, 420 SporeCrawler, 424 SporeCrawler, 430 Queen, 440 Extractor, 453 InfestationPit,"
+    "283 EvolutionChamber, 420 SporeCrawler, 424 SporeCrawler, 330 Queen, 440 Extractor, 453 InfestationPit,"
     "460 Overseer, 464 SpineCrawler, 473 SpineCrawler, 500 GlialReconstitution, 520 Extractor, 580 EvolveGroovedSpines,"
-    "620 CentrificalHooks, 640 Queen, 680 Extractor, 700 EvolveMuscularAugments, 720 Hive, 760 Extractor,"
+    "620 CentrificalHooks, 560 Queen, 680 Extractor, 700 EvolveMuscularAugments, 720 Hive, 760 Extractor,"
     "820 UltraliskCavern, 840 zerglingattackspeed, 900 ChitinousPlating, 270 BanelingNest"
     + _levels("ZergMissileWeapons", 478, 720, 980)
     + _levels("ZergGroundArmors", 548, 840, 1120)

@@ -17,6 +17,7 @@ from sim.game import Game
 
 WORKER_LEAD, ARMY_LEAD = 12, 22  # seconds between ordering and having
 OPENING = 120  # seconds during which every level builds at the same pace
+SURPLUS = 400  # minerals, with which an army that is behind gets more to be made in
 _SHORT = (error.NotEnoughMinerals, error.NotEnoughVespene)
 
 
@@ -48,14 +49,20 @@ class Spending:
         for _ in range(round(level.workers_at(seconds + WORKER_LEAD)) - self.have[kit.worker]):
             if not self._buy(UNIT_RECIPES[kit.worker]):
                 break
-        wanted: Counter[Recipe] = Counter()
-        for second, recipe in build.steps:
-            if min(second, OPENING) + max(second - OPENING, 0) / level.pace > seconds:
-                break
-            wanted[recipe] += 1
-            if self._count(recipe) < wanted[recipe]:
+        paced = min(seconds, OPENING) + max(seconds - OPENING, 0) * level.pace
+        due = Counter(recipe for second, recipe in build.steps if second <= paced)
+        missing = [recipe for recipe, count in due.items() if self._count(recipe) < count]
+        # What the army is made with comes before it, and upgrades and defences after.
+        for recipe in missing:
+            if build.feeds_army(recipe):
                 self._buy(recipe)
-        self._army(build, max(level.army_at(seconds + ARMY_LEAD), wave_value))
+        behind = self._army(build, max(level.army_at(seconds + ARMY_LEAD), wave_value))
+        for recipe in missing:
+            if not build.feeds_army(recipe):
+                self._buy(recipe)
+        rising = self.survey.structures["built"] < 1
+        if behind and seconds > OPENING * 2 and self.player["minerals"] - self.saved[0] > SURPLUS and rising.sum() < 3:
+            self._buy(build.factory)
 
     def _count(self, recipe: Recipe) -> int:
         if recipe.how is How.RESEARCH:
@@ -74,7 +81,8 @@ class Spending:
         if cap < 200 and cap - self.player["supply"] < self.player["supply"] / 6:
             self._buy(recipe)
 
-    def _army(self, build: Build, target: float) -> None:
+    def _army(self, build: Build, target: float) -> bool:
+        """Returns whether it is left well short of the target."""
         value = worth(self.survey.army)
         value += sum(one.minerals + one.gas for one in self.ordered if one in build.mix)
         choices = {recipe for recipe in build.mix if self.finished.issuperset((recipe.maker, *recipe.requires))}
@@ -87,11 +95,12 @@ class Spending:
                 ),
             )
             if value + (recipe.minerals + recipe.gas) / 2 > target:
-                return
+                return False
             if self._buy(recipe):
                 value += recipe.minerals + recipe.gas
             else:
                 choices.remove(recipe)
+        return value < 0.85 * target
 
     def _buy(self, recipe: Recipe) -> bool:
         game, own = self.game, self.survey.own

@@ -36,14 +36,9 @@ def answer(sight: Sight, request: query_pb2.RequestQuery, response: query_pb2.Re
         response.placements.add(result=_placement(game, owner, site.ability_id, (site.target_pos.x, site.target_pos.y)))
 
 
-def _on_map(game: Game, place: Point) -> bool:
-    rows, columns = game.ground.height.shape
-    return 0 <= place[0] < columns and 0 <= place[1] < rows
-
-
 def _distance(sight: Sight, start: Point, end: Point, flies: bool) -> float:
     """0 means that there is no path."""
-    if not (_on_map(sight.game, start) and _on_map(sight.game, end)):
+    if not (sight.game.is_on_map(start) and sight.game.is_on_map(end)):
         return 0
     if flies:
         return float(np.hypot(start[0] - end[0], start[1] - end[1]))
@@ -70,7 +65,7 @@ def _placement(game: Game, owner: int, ability: int, place: Point) -> int:
     recipe = BY_ABILITY.get(ability)
     if recipe is None or recipe.how not in (How.BUILD, How.ADDON):
         return error.NotSupported
-    if not _on_map(game, place):
+    if not game.is_on_map(place):
         return error.CantBuildLocationInvalid
     if TYPES["traits"][recipe.product] & traits.ADDON:
         place = place[0] + ADDON_OFFSET[0], place[1] + ADDON_OFFSET[1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from google.protobuf.message import DecodeError
-from s2clientprotocol import common_pb2, error_pb2, raw_pb2
+from s2clientprotocol import common_pb2, error_pb2, query_pb2, raw_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from gamedata.mistakes import Mistake
@@ -16,26 +16,25 @@ from maps.board import Board
 from maps.terrain import pack
 from sim.computer.player import THINK_EVERY, Computer
 from sim.game import Game
-from sim.protocol import queries
+from sim.protocol import debug, queries
 from sim.protocol.data import game_data
 from sim.protocol.observation import Observer
+from sim.protocol.refusal import Refusal
 
 BOT, COMPUTER = 1, 2
 VERSION, BUILD = "5.0.14.93333", 93333  # the balance that the engine plays
 LAST_LOOP = 524_288  # the game's own limit
-_NEEDS_GAME = {"game_info", "data", "observation", "action", "step", "query", "leave_game"}
-
-
-class Refusal(Exception):
-    """Becomes the `error` of the response."""
+_NEEDS_GAME = {"game_info", "data", "observation", "action", "step", "query", "debug", "leave_game"}
 
 
 @dataclass(frozen=True)
 class Setup:
     board: Board
-    opponent: api.PlayerSetup | None  # None is a player who gives no orders
+    opponent: api.PlayerSetup
+    idle: bool  # the opponent gives no orders
     seed: int
-    realtime: bool
+    realtime: bool = False
+    last_loop: int = LAST_LOOP  # at which the game is a tie
 
 
 class Session:
@@ -55,7 +54,7 @@ class Session:
                 response.id = request.id
             if kind in _NEEDS_GAME and self.status not in (api.in_game, api.ended):
                 raise Refusal("A game has not been started yet")
-            if kind in ("action", "step", "query") and self.status == api.ended:
+            if kind in ("action", "step", "query", "debug") and self.status == api.ended:
                 raise Refusal("Game has already ended")
             if not hasattr(self, f"on_{kind}"):
                 raise Refusal(f"The practice engine does not support the request {kind}")
@@ -84,18 +83,24 @@ class Session:
             response.error, response.error_details = api.ResponseCreateGame.InvalidMapPath, str(mistake)
             return
         seed = request.random_seed if request.HasField("random_seed") else int(np.random.default_rng().integers(2**32))
-        self.setup, self.status = Setup(board, next(iter(computers), None), seed, request.realtime), api.init_game
+        opponent = computers[0] if computers else api.PlayerSetup(race=common_pb2.Random)
+        self.await_player(Setup(board, opponent, not computers, seed, request.realtime))
+
+    def await_player(self, setup: Setup) -> None:
+        self.setup, self.status = setup, api.init_game
 
     def on_join_game(self, request: api.RequestJoinGame, response: api.ResponseJoinGame) -> None:
         if self.status != api.init_game:
             raise Refusal("No game is waiting for a player")
-        opponent = self.setup.opponent or api.PlayerSetup(type=api.Computer, race=common_pb2.Random)
-        self.asked = (request.race, opponent.race)
+        opponent = self.setup.opponent
         rng = np.random.default_rng([self.setup.seed, COMPUTER])
-        first, second = (race if race in RACES.values() else int(rng.choice([*RACES.values()])) for race in self.asked)
+        first, second = (
+            race if race in RACES.values() else int(rng.choice([*RACES.values()]))
+            for race in (request.race, opponent.race)
+        )
         self.game = Game(self.setup.board, (first, second), self.setup.seed)
-        self.computer = self.setup.opponent and Computer(
-            self.game, COMPUTER, opponent.difficulty, opponent.ai_build, rng
+        self.computer = (
+            None if self.setup.idle else Computer(self.game, COMPUTER, opponent.difficulty, opponent.ai_build, rng)
         )
         self.observer = Observer(self.game, BOT)
         self.info = self._game_info(request, opponent)
@@ -163,8 +168,12 @@ class Session:
             target = real
         return self.game.order(BOT, [*command.unit_tags], command.ability_id, target, place, command.queue_command)
 
-    def on_query(self, request: api.Request, response: api.Response) -> None:
+    def on_query(self, request: query_pb2.RequestQuery, response: query_pb2.ResponseQuery) -> None:
         queries.answer(self.observer.sight, request, response)
+
+    def on_debug(self, request: api.RequestDebug, _: api.ResponseDebug) -> None:
+        for command in request.debug:
+            debug.obey(self.observer.sight, command)
 
     def on_step(self, request: api.RequestStep, response: api.ResponseStep) -> None:
         if self.setup.realtime:
@@ -174,12 +183,12 @@ class Session:
 
     def _play(self, loops: int) -> None:
         game = self.game
-        end = min(game.loop + loops, LAST_LOOP)
+        end = min(game.loop + loops, self.setup.last_loop)
         while game.loop < end and game.winners is None:
             if self.computer and game.loop % THINK_EVERY == 0:
                 self.computer.think()
             game.advance(min(end - game.loop, THINK_EVERY - game.loop % THINK_EVERY))
-        if game.winners is not None or game.loop >= LAST_LOOP:
+        if game.winners is not None or game.loop >= self.setup.last_loop:
             self.status = api.ended
 
     def on_leave_game(self, _: api.RequestLeaveGame, __: api.ResponseLeaveGame) -> None:

@@ -45,6 +45,8 @@ class Sight:
     def update(self) -> None:
         game, units = self.game, self.game.units
         paint_visibility(self.visibility, game.ground.height, TYPES, units, game.worlds.scans[0], self.owner, game.loop)
+        if game.players["sees_all"][self.owner]:
+            self.visibility[:] = VISIBLE
         shown = (units["state"] == state.ALIVE) & units["stamped"] & (units["seen"] >> self.owner & 1 != 0)
         shown &= units["owner"] != self.owner
         columns = (units[name][shown].tolist() for name in ("type", "owner", "x", "y", "built"))

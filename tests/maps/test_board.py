@@ -46,3 +46,8 @@ def test_a_bad_map_file_names_its_fault(tmp_path, messages, damage, cause):
     damage(messages)
     with pytest.raises(Mistake, match=cause):
         read_board(write(tmp_path / "map.zip", messages))
+
+
+def test_a_maps_name_cannot_command_the_terminal(tmp_path, messages):
+    messages["game_info.pb"].map_name = "Odd\x1b[2J\nname"
+    assert read_board(write(tmp_path / "map.zip", messages)).name == "Odd[2Jname"

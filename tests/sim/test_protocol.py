@@ -165,3 +165,15 @@ def test_queries_answer_paths_sites_and_abilities():
     assert answer.pathing[0].distance > 25 and answer.pathing[1].distance == 0
     assert [site.result for site in answer.placements] == [error.CantBuildLocationInvalid, error.Success]
     assert {one.ability_id for one in answer.abilities[0].abilities} == {1, 203, 524}
+
+
+def test_debug_requests_are_obeyed_or_refused():
+    game = stage()
+    assert not game.ask(debug={"debug": [{"game_state": "show_map"}]}).error
+    doomed, hurt = (unit.tag for unit in game.seen("SCV", raw_pb2.Enemy)[:2])
+    wound = {"unit_value": {"unit_value": "Life", "value": 7, "unit_tag": hurt}}
+    assert not game.ask(debug={"debug": [{"kill_unit": {"tag": [doomed]}}, wound]}).error
+    assert sorted(unit.health for unit in game.seen("SCV", raw_pb2.Enemy)) == [7] + [45] * 10
+    carrier = {"create_unit": {"unit_type": 79, "owner": 1, "pos": {"x": 30, "y": 30}, "quantity": 1}}
+    for command in (carrier, {"game_state": "god"}):
+        assert "practice engine does not" in game.ask(debug={"debug": [command]}).error[0]
