@@ -1,6 +1,7 @@
 """Launches StarCraft II through python-sc2, and plays its built-in computer."""
 
 import asyncio
+import signal
 from pathlib import Path
 
 from aiohttp import ClientWebSocketResponse
@@ -18,6 +19,8 @@ from models.files import write_atomically
 class _Process(SC2Process):
     async def _connect(self) -> ClientWebSocketResponse:
         """The library would wait three minutes for a game that has crashed."""
+        # On Ctrl-C the library only kills the game, which would pass for a tie.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         connecting = asyncio.create_task(super()._connect())
         while not (await asyncio.wait([connecting], timeout=0.2))[0]:
             # Under Wine the process that we started hands over to another and exits with 0.

@@ -1,5 +1,7 @@
 """sixfold eval"""
 
+from functools import partial
+
 from cli.console import compile_engine, print_json, print_table, progress
 from combat.actions import Action
 from combat.policies import BASELINES, load_policy
@@ -16,8 +18,8 @@ def compare(names: list[str], source: str, repeats: int, seed: int, jobs: int, a
     outcomes = {}
     for name, policy in policies.items():
         with progress() as bar:
-            playing = evaluate(policy, scenarios, repeats, seed, jobs)
-            outcomes[name] = list(bar.track(playing, len(scenarios), description=name))
+            task = bar.add_task(name, total=len(scenarios) * repeats)
+            outcomes[name] = evaluate(policy, scenarios, repeats, seed, jobs, partial(bar.advance, task))
         if as_json:
             _print_record(name, scenarios, outcomes[name])
     if not as_json:
@@ -33,7 +35,7 @@ def _print_record(name: str, scenarios: list[Scenario], outcomes: list[Outcome])
         {"name": scenario.name, **rates(one), "killed_share": one.shares[1], "lost_share": one.shares[0]}
         for scenario, one in zip(scenarios, outcomes, strict=True)
     ]
-    actions = dict(zip(ACTIONS, total.actions.tolist(), strict=True))
+    actions = dict(zip(ACTIONS, total.actions.sum(axis=0).tolist(), strict=True))
     print_json(
         {
             "policy": name,
@@ -54,9 +56,9 @@ def _cell(outcome: Outcome) -> str:
 def _print_tables(scenarios: list[Scenario], outcomes: dict[str, list[Outcome]], repeats: int) -> None:
     totals = {name: Outcome.join(parts) for name, parts in outcomes.items()}
     rows = [(scenario.name, *map(_cell, cells)) for scenario, *cells in zip(scenarios, *outcomes.values(), strict=True)]
-    title = f"Wins, and value killed / lost, on the practice engine ({repeats} battles a scenario)"
+    title = f"Wins, and value killed / lost, on the practice engine (battles per scenario: {repeats})"
     print_table(title, ["scenario", *outcomes], [*rows, ("all", *map(_cell, totals.values()))])
-    shares = [total.actions / max(total.actions.sum(), 1) for total in totals.values()]
+    shares = [total.actions.sum(axis=0) / max(total.actions.sum(), 1) for total in totals.values()]
     mix = [
         (action.replace("_", " "), *(f"{share[index]:.0%}" for share in shares)) for index, action in enumerate(ACTIONS)
     ]

@@ -26,7 +26,8 @@ class Decision:
 
     @property
     def counts(self) -> Array:
-        return np.bincount(self.actions[self.actions != NO_ACTION], minlength=len(Action))
+        """(battle, action): how many groups take it."""
+        return (self.actions[..., None] == np.arange(len(Action))).sum(axis=1)
 
 
 Policy = Callable[[Fight], Decision]

@@ -60,7 +60,7 @@ class Commander:
         enemy = _batch([self._opponents(squad) for squad in squads])
         fight = Fight(own, enemy, goals, next(shared), next(shared), knowledge.pathing, self.matchups)
         decision = self.policy(fight)
-        self.counts += decision.counts
+        self.counts += decision.counts.sum(axis=0)
         orders = decision.orders
         digs_in = isinstance(self.policy, Chooser)  # the other baselines use no abilities
         _settle(fight, orders, holding[:, None] & (fight.for_members(fight.in_contact) == 0), digs_in)

@@ -1,7 +1,7 @@
 """Measures a policy on scenarios. Every policy gets the same battles from the same seed."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -13,7 +13,7 @@ from training.arena import Arena, Site
 from training.scenarios import Scenario
 
 LONGEST_BATTLE = 250  # decisions, about 90 seconds; a battle that lasts longer is not won
-PAIRS_AT_ONCE = 400_000  # bounds the memory of a batch
+UNITS_AT_ONCE = 4000
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,14 @@ class Outcome:
     won: Array
     start: Array  # (battle, side): value
     lost: Array
-    actions: Array  # how often each was chosen, over all battles
+    actions: Array  # (battle, action): how often it was chosen
 
     @staticmethod
     def join(parts: list["Outcome"]) -> "Outcome":
-        won, start, lost = (
-            np.concatenate([getattr(part, name) for part in parts]) for name in ("won", "start", "lost")
-        )
-        return Outcome(won, start, lost, np.sum([part.actions for part in parts], axis=0))
+        return Outcome(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Outcome)))
+
+    def take(self, which: Array) -> "Outcome":
+        return Outcome(*(getattr(self, field.name)[which] for field in fields(self)))
 
     @property
     def win_rate(self) -> float:
@@ -44,18 +44,19 @@ class Outcome:
     @property
     def shares(self) -> tuple[float, float]:
         """Of our army lost, and of theirs killed."""
-        lost, killed = self.lost.sum(axis=0, dtype=float) / np.maximum(self.start.sum(axis=0), 1)
+        lost, killed = self.lost.sum(axis=0, dtype=float) / np.maximum(self.start.sum(axis=0, dtype=float), 1)
         return float(lost), float(killed)
 
 
-def fight_out(arena: Arena, policy: Policy) -> Outcome:
+def fight_out(policy: Policy, scenarios: list[Scenario], seeds: list[int]) -> Outcome:
+    arena = Arena.start(scenarios, seeds, Site.named("open"))
     start = arena.value_left()
-    left, won, actions = start.copy(), np.zeros(len(arena), bool), np.zeros(len(Action), int)
+    left, won, actions = start.copy(), np.zeros(len(arena), bool), np.zeros((len(arena), len(Action)), int)
     playing = np.arange(len(arena))
     for _ in range(LONGEST_BATTLE):
         views = arena.views()
         decision = policy(views[0])
-        actions += decision.counts
+        actions[playing] += decision.counts
         arena.step(views, decision.orders)
         left[playing], won[playing] = arena.value_left(), (arena.standing[:, 0] > 0) & (arena.standing[:, 1] == 0)
         if not arena.running.all():
@@ -65,17 +66,36 @@ def fight_out(arena: Arena, policy: Policy) -> Outcome:
     return Outcome(won, start, start - left, actions)
 
 
-def _repeat(policy: Policy, scenario: Scenario, seeds: list[int]) -> Outcome:
-    batch = max(PAIRS_AT_ONCE // (sum(scenario.own.values()) + sum(scenario.enemy.values())) ** 2, 1)
-    batches = (seeds[first : first + batch] for first in range(0, len(seeds), batch))
-    return Outcome.join(
-        [fight_out(Arena.start([scenario] * len(some), some, Site.named("open")), policy) for some in batches]
-    )
+def _batches(battles: list[Scenario]) -> Iterator[list[int]]:
+    """Battles against one enemy policy go together, and those of like size, since a batch is padded to its largest."""
+    sizes = [sum(one.own.values()) + sum(one.enemy.values()) for one in battles]
+    batch: list[int] = []
+    for index in sorted(range(len(battles)), key=lambda index: (battles[index].enemy_policy, sizes[index])):
+        is_full = len(batch) * sizes[index] >= UNITS_AT_ONCE
+        if batch and (is_full or battles[index].enemy_policy != battles[batch[0]].enemy_policy):
+            yield batch
+            batch = []
+        batch.append(index)
+    yield batch
 
 
-def evaluate(policy: Policy, scenarios: list[Scenario], repeats: int, seed: int, jobs: int = 1) -> Iterator[Outcome]:
-    """One outcome per scenario."""
-    seeds = np.random.default_rng(seed).integers(1 << 62, size=(len(scenarios), repeats)).tolist()
-    return Parallel(min(jobs, len(scenarios)), return_as="generator")(
-        delayed(_repeat)(policy, *task) for task in zip(scenarios, seeds, strict=True)
+def evaluate(
+    policy: Policy,
+    scenarios: list[Scenario],
+    repeats: int,
+    seed: int,
+    jobs: int = 1,
+    report: Callable[[int], object] = lambda _: None,
+) -> list[Outcome]:
+    """One outcome per scenario, whatever the number of jobs. `report` is told how many more battles are over."""
+    battles = [scenario for scenario in scenarios for _ in range(repeats)]
+    seeds = np.random.default_rng(seed).integers(1 << 62, size=len(battles))
+    batches, parts = list(_batches(battles)), []
+    tasks = (
+        delayed(fight_out)(policy, [battles[index] for index in batch], seeds[batch].tolist()) for batch in batches
     )
+    for part in Parallel(jobs if len(batches) > 2 else 1, return_as="generator")(tasks):
+        parts.append(part)
+        report(len(part.won))
+    whole = Outcome.join(parts)
+    return [whole.take(rows) for rows in np.concatenate(batches).argsort().reshape(len(scenarios), repeats)]

@@ -129,7 +129,7 @@ def _parse(entry: dict[str, Any], number: int) -> Scenario:
     try:
         given = {choose("key", key, {name: name for name in Scenario.__annotations__}): entry[key] for key in entry}
         return Scenario(
-            str(given.get("name", f"scenario {number}")),
+            str(given.get("name") or f"scenario {number}"),
             _army(given, "own"),
             _army(given, "enemy"),
             _upgrades(given, "own_upgrades"),

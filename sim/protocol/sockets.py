@@ -16,6 +16,7 @@ class LocalSocket:
         self._response = b""
 
     async def send_bytes(self, request: bytes) -> None:
+        await asyncio.sleep(0)  # Ctrl-C reaches a task only where it yields
         self._response = self._session.handle(request)
 
     async def receive_bytes(self) -> bytes:

@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from bot.installation import Installation, NotInstalled
 from gamedata.mistakes import Mistake
 
 ROOT = Path(__file__).parents[2]
+STAND_IN = f'exec "{sys.executable}" "{Path(__file__).with_name("stand_in.py")}" "$@"'
 posix_only = pytest.mark.skipif(os.name != "posix", reason="the stand-in's binary is a shell script")
 
 
@@ -22,11 +24,16 @@ def install(folder, binary="SC2_x64", maps=(), script="", build=75689):
     return folder
 
 
-def run_bot(folder, *arguments):
+def start_bot(folder, *arguments):
     environment = os.environ | {"SC2PATH": str(folder), "SC2PF": "Linux", "PYTHONPATH": str(ROOT)}
-    return subprocess.run(
-        [sys.executable, ROOT / "run_bot.py", *arguments], env=environment, capture_output=True, text=True, timeout=200
-    )
+    line = [sys.executable, ROOT / "run_bot.py", *arguments]
+    return subprocess.Popen(line, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def run_bot(folder, *arguments):
+    with start_bot(folder, *arguments) as process:
+        out, err = process.communicate()
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
 
 @posix_only
@@ -35,7 +42,7 @@ def test_the_same_command_plays_an_installed_game_to_the_end_and_saves_the_repla
     folder = install(
         tmp_path / "StarCraft II",
         maps=maps,
-        script=f'exec "{sys.executable}" "{Path(__file__).with_name("stand_in.py")}" "$@"',
+        script=STAND_IN,
     )
     done = run_bot(folder, "--vs", "VeryEasy", "--seed", "1", "--json", "--replay", tmp_path / "my game")
     game = json.loads(done.stdout)
@@ -57,6 +64,18 @@ def test_a_game_that_crashes_on_starting_is_reported_at_once(tmp_path):
         2,
         ["error: StarCraft II exited with status 3 while starting"],
     )
+
+
+@posix_only
+@pytest.mark.parametrize("engine", ["sim", "sc2"])
+def test_ctrl_c_stops_a_game_at_once_and_quietly(tmp_path, engine):
+    folder = install(tmp_path, maps=["Maps/Sandbox.SC2Map"], script=STAND_IN)
+    with start_bot(folder, "--engine", engine) as process:
+        next(line for line in process.stderr if line.startswith("00:00"))
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate()
+    assert (process.returncode, out) == (130, "")
+    assert "04:00" not in err and "Traceback" not in err
 
 
 def test_the_linux_layout_is_found_at_home(tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ from models.qmodel import QModel
 from training.evaluation import Outcome, evaluate
 from training.learner import Fitter, Settings, learn
 from training.rollouts import RolloutSettings, Samples
-from training.scenarios import load_scenarios
+from training.scenarios import load_scenarios, worth
 
 
 def test_the_fitter_learns_which_action_pays_and_ignores_illegal_ones():
@@ -30,11 +30,17 @@ def test_the_same_seed_trains_the_same_model():
 
 
 def test_the_shipped_model_trades_better_than_the_thesis_and_attack_move_on_unseen_armies():
-    scenarios = load_scenarios("mixed", 2027)[:18]
+    scenarios = load_scenarios("mixed", 2027)
     outcomes = {
-        name: Outcome.join(list(evaluate(load_policy(name), scenarios, 2, 1)))
+        name: Outcome.join(evaluate(load_policy(name), scenarios, 2, 1))
         for name in ("learned", "thesis", "attack-move")
     }
     assert outcomes["learned"].trade_ratio > 1.5 * outcomes["thesis"].trade_ratio
     assert outcomes["learned"].trade_ratio > 1.2 * outcomes["attack-move"].trade_ratio
-    assert outcomes["learned"].actions.all()
+    assert outcomes["learned"].actions.sum(axis=0).all()
+
+
+def test_outcomes_come_back_under_their_own_scenario():
+    scenarios = load_scenarios("mixed", 5)[:7]
+    for scenario, outcome in zip(scenarios, evaluate(load_policy("attack-move"), scenarios, 2, 0), strict=True):
+        assert outcome.start.tolist() == [[worth(scenario.own), worth(scenario.enemy)]] * 2
