@@ -6,14 +6,16 @@ from functools import partial
 from bot.strategy import Stance, Strategy, Temper
 from combat.policies import Policy
 from combat.squads import Commander
+from macro.abandoned import AbandonedSites
 from macro.build_army import build_army
 from macro.build_base import BuildBase
 from macro.crew import Crew
+from macro.energy import Energy
+from macro.militia import Militia
 from macro.mining import Mining
 from macro.plans import PLANS, Plan
 from macro.scout_base import ScoutBase
 from macro.shop import Confirm, Shop
-from macro.upkeep import Upkeep
 from world.knowledge import Knowledge
 from world.outbox import Outbox
 
@@ -29,7 +31,9 @@ class Managers:
         self.mining = Mining(knowledge, self.crew)
         self.shop = Shop(knowledge, self.crew, confirm)
         self.base = BuildBase(knowledge, self.plan, self.shop)
-        self.upkeep = Upkeep(knowledge, self.crew)
+        self.energy = Energy(knowledge)
+        self.militia = Militia(knowledge, self.crew)
+        self.abandoned = AbandonedSites(knowledge, self.crew)
         self.scout = ScoutBase(knowledge, self.plan, self.crew)
 
     def duties(self, outbox: Outbox) -> dict[str, Duty]:
@@ -40,10 +44,10 @@ class Managers:
             "strategy": strategy.decide,
             "attack base": lambda: strategy.attack_base(outbox),
             "roll call": self.crew.call_roll,
-            "militia": lambda: self.upkeep.raise_militia(outbox),
-            "energy": lambda: self.upkeep.use_energy(outbox),
+            "militia": lambda: self.militia.step(outbox),
+            "energy": lambda: self.energy.spend(outbox),
             "stocktaking": lambda: self.shop.open(outbox),
-            "abandoned sites": lambda: self.upkeep.resume_sites(outbox),
+            "abandoned sites": lambda: self.abandoned.resume(outbox),
             "supply and workers": self.base.essentials,
             "emergency army": lambda: army() if strategy.under_siege else None,
             "build base": lambda: self.base.follow_plan(may_expand=not strategy.under_siege),

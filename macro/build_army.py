@@ -17,14 +17,14 @@ async def build_army(knowledge: Knowledge, plan: Plan, shop: Shop, hunting: bool
         recipe = recipes[plan.anti_air]
         aloft = knowledge.memory.army_value(traits.FLYING | traits.TALL)
         wanted = min(ANTI_AIR_PER_VALUE * aloft // (recipe.minerals + recipe.gas), MOST_ANTI_AIR)
-        while shop.count(recipe) < max(wanted, HUNTERS * hunting, knowledge.frame.supply > 120) and await shop.buy(
-            recipe
-        ):
+        while shop.stock.count(recipe) < max(
+            wanted, HUNTERS * hunting, knowledge.frame.supply > 120
+        ) and await shop.buy(recipe):
             pass
     shares = {recipes[name]: share for name, share in plan.mix}
-    choices = [recipe for recipe in shares if shop.is_unlocked(recipe)]
+    choices = [recipe for recipe in shares if shop.stock.is_unlocked(recipe)]
     while choices:
-        values = {recipe: shop.count(recipe) * (recipe.minerals + recipe.gas) for recipe in shares}
+        values = {recipe: shop.stock.count(recipe) * (recipe.minerals + recipe.gas) for recipe in shares}
         recipe = min(choices, key=lambda one: values[one] / shares[one])
         # Units that cost only minerals fill whatever room is left.
         wanted_now = not recipe.gas or values[recipe] <= LEEWAY * shares[recipe] * sum(values.values())

@@ -37,7 +37,7 @@ class BuildBase:
         if self.plan.hall_upgrade and len(self.knowledge.workers) >= 12:
             await shop.buy(self.recipes[self.plan.hall_upgrade])
         wanted = min(places_for_workers(self.knowledge) + SPARE_WORKERS, self.plan.most_workers)
-        while len(shop.crew) + shop.coming(self.worker) < wanted and await shop.buy(self.worker):
+        while len(shop.crew) + shop.stock.coming(self.worker) < wanted and await shop.buy(self.worker):
             pass
 
     def _needs_supply(self) -> bool:
@@ -46,7 +46,7 @@ class BuildBase:
         rising = structures["built"] < 1
         soon = rising & ((structures["type"] == self.supply.product) | (structures["built"] > 0.65))
         cap = frame.cap + types["provides"][structures["type"][soon]].sum()
-        cap += self.shop.coming(self.supply) * types["provides"][self.supply.product]
+        cap += self.shop.stock.coming(self.supply) * types["provides"][self.supply.product]
         ready = select(structures, structures["built"] > 0.7)
         halls, addons = (len(self.knowledge.having(ready, bits)) for bits in (traits.HALL, traits.ADDON))
         appetite = 2 * halls + 2.2 * sum(kind in TAKES_ADDON for kind in ready["type"].tolist()) + 1.2 * addons
@@ -62,10 +62,10 @@ class BuildBase:
             wanted[name] += 1
             # An upgrade that this balance version lacks is skipped.
             recipe = self.recipes.get(name)
-            if recipe and shop.count(recipe) < wanted[name] and (may_expand or recipe is not self.hall):
+            if recipe and shop.stock.count(recipe) < wanted[name] and (may_expand or recipe is not self.hall):
                 await shop.buy(recipe)
         running_dry = places_for_workers(self.knowledge) < len(self.knowledge.workers) - 2 * SPARE_WORKERS
-        if (may_expand and running_dry and not shop.coming(self.hall)) or not shop.count(self.hall):
+        if (may_expand and running_dry and not shop.stock.coming(self.hall)) or not shop.stock.count(self.hall):
             await shop.buy(self.hall)
         await self._detectors()
 
@@ -76,18 +76,18 @@ class BuildBase:
         recipe = self.recipes[self.plan.detector]
         detectors = select(knowledge.structures, knowledge.structures["type"] == recipe.product)
         for hall in knowledge.halls[["x", "y"]][knowledge.halls["built"] >= 1].tolist():
-            if not self.shop.coming(recipe) and not (distance_to(detectors, hall) < BASE_RADIUS + 1).any():
+            if not self.shop.stock.coming(recipe) and not (distance_to(detectors, hall) < BASE_RADIUS + 1).any():
                 await self.shop.buy(recipe, save=False, near=hall)
 
     async def spend_surplus(self) -> None:
         shop, structures = self.shop, self.knowledge.structures
         factories = [built for kind, built in structures[["type", "built"]].tolist() if kind in TAKES_ADDON]
-        if shop.minerals < OVERFLOW_MINERALS or self.highest_supply < 40:
+        if shop.stock.minerals < OVERFLOW_MINERALS or self.highest_supply < 40:
             return
         for recipe in map(self.recipes.__getitem__, self.plan.overflow):
             if self._has_room_for(recipe, factories):
                 await shop.buy(recipe, save=False)
 
     def _has_room_for(self, recipe: Recipe, factories: list[float]) -> bool:
-        rising = sum(built < 1 for built in factories) + self.shop.coming(recipe)
+        rising = sum(built < 1 for built in factories) + self.shop.stock.coming(recipe)
         return recipe.how is How.ADDON or (rising < 2 and len(factories) < MOST_FACTORIES)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gamedata.recipes import ADDON_OFFSET, How, Recipe
+from gamedata.recipes import How, Recipe
 from maps.terrain import Point
 from world.frame import Frame, Job
 from world.units import distance_to
@@ -30,12 +30,10 @@ class Ledger:
         self.entries: list[Entry] = []
 
     def add(self, recipe: Recipe, maker: int, loop: int, place: Point | None = None, walk_loops: int = 0) -> None:
-        if place and recipe.how is How.ADDON:
-            place = (place[0] + ADDON_OFFSET[0], place[1] + ADDON_OFFSET[1])
         self.entries.append(Entry(recipe, maker, loop, loop + LATEST_ECHO + walk_loops, place))
 
     def reconcile(self, frame: Frame) -> list[Entry]:
-        """Forgets what has begun, and returns the buildings that never will."""
+        """Forgets what has begun, and returns what never will."""
         kept, failed = [], []
         for entry in self.entries:
             was_shown, entry.shown = entry.shown, any(entry.is_shown_by(job, frame.loop) for job in frame.jobs)
@@ -45,7 +43,7 @@ class Ledger:
                 begun = bool(((distance_to(frame.own, entry.place) < 1) & (frame.own["built"] < 1)).any())
             lost = not entry.shown and (was_shown or frame.loop > entry.loop + LATEST_ECHO)
             if not begun and (lost or frame.loop > entry.deadline):
-                failed += [entry] if entry.place else []
+                failed.append(entry)
             elif not begun:
                 kept.append(entry)
         self.entries = kept

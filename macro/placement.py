@@ -7,7 +7,7 @@ unit in, whatever else is built. A plot includes the room for an add-on; supply 
 import numpy as np
 
 from gamedata import traits
-from gamedata.recipes import ADDON_OFFSET, RECIPES, How
+from gamedata.recipes import RECIPES, How
 from gamedata.tables import Array, select
 from gamedata.units import TYPES
 from maps.atlas import UNREACHABLE, State
@@ -54,7 +54,7 @@ class Placement:
     def site_for(self, kind: int, planned: list[tuple[int, Point]], near: Point | None = None) -> Point | None:
         """`planned` are the buildings that workers are on their way to put up."""
         knowledge = self.knowledge
-        self.banned = {place: until for place, until in self.banned.items() if until > knowledge.frame.loop}
+        self.banned = {place: until for place, until in self.banned.items() if self._is_banned(place)}
         spoken_for = {*self.banned, *(place for _, place in planned)}
         if TYPES["traits"][kind] & (traits.HALL | traits.REFINERY):
             sites = self._expansions() if TYPES["traits"][kind] & traits.HALL else self._geysers()
@@ -77,9 +77,12 @@ class Placement:
                 return cells[0]
         return None
 
-    def has_addon_room(self, x: float, y: float) -> bool:
-        place = (x + ADDON_OFFSET[0], y + ADDON_OFFSET[1])
-        return place not in self.banned and bool(self.knowledge.terrain.buildable[window(*place, 2, 2)].all())
+    def is_free_for_addon(self, place: Point) -> bool:
+        taken = self._is_banned(place) or (distance_to(self.knowledge.structures, place) < 1).any()
+        return not taken and bool(self.knowledge.terrain.buildable[window(*place, 2, 2)].all())
+
+    def _is_banned(self, place: Point) -> bool:
+        return self.banned.get(place, 0) > self.knowledge.frame.loop
 
     def _is_safe(self, place: Point) -> bool:
         foes = self.knowledge.lacking(self.knowledge.foes, traits.WORKER)

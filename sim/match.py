@@ -148,6 +148,8 @@ class Match:
             for owner, news in self.news.items():
                 if unit["seen"] >> owner & 1:
                     news.deaths.append(int(unit["tag"]))
+            if (addon := self.find(int(unit["partner"]))) is not None and addon["traits"] & traits.ADDON:
+                addon["type"] = counts_as(int(addon["type"]))[-1]  # on its own, it is a plain tech lab or reactor
             kind = TYPES[unit["type"]]
             if kind["value"]:
                 self.lost[unit["owner"], int(kind["traits"] & traits.STRUCTURE != 0)] += kind["minerals"], kind["gas"]

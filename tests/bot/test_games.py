@@ -119,6 +119,30 @@ def test_workers_hold_off_a_worker_rush():
     assert len(session.all("SCV")) >= 8
 
 
+def test_a_cloaked_raider_is_scanned_and_shot():
+    def prepare(game):
+        game.spawn("OrbitalCommand", 1, (28.5, 30.5))
+        game.spawn("Marine", 1, (26.0, 20.0), 10)
+        game.spawn("DarkTemplar", 2, (31.0, 20.0))
+
+    play(session := Sandbox(prepare), 0.4, enemy="Protoss")
+    assert not session.all("DarkTemplar", 2)
+
+
+def test_workers_fill_gas_and_move_to_a_new_base():
+    def prepare(game):
+        game.spawn("CommandCenter", 1, (68.5, 17.5))
+        game.spawn("Refinery", 1, (10.5, 22.5))
+        field = game.game.orders["target"][game.all("SCV")[0]["slot"], 0]
+        game.game.tell([unit["slot"] for unit in game.spawn("SCV", 1, (22.0, 14.0), 18)], 3666, field)
+        game.game.advance(8)
+
+    play(session := Sandbox(prepare), 0.7)
+    assert session.seen("Refinery")[0].assigned_harvesters == 3
+    main, natural = sorted(session.seen("CommandCenter"), key=lambda hall: hall.pos.x)
+    assert 14 <= main.assigned_harvesters <= 17 and natural.assigned_harvesters >= 7
+
+
 def test_orders_that_show_up_late_are_given_once():
     def prepare(game):
         game.game.clock["delay"] = 20

@@ -75,6 +75,8 @@ def test_add_ons_need_room_and_unlock_or_double_production():
     assert (len(game.all("Marauder")), len(game.all("Marine"))) == (1, 2)
     game.step(1300)
     assert {marine.health for marine in game.seen("Marine")} == {55}
+    game.kill([first])
+    assert game.order(game.all("TechLab")[0], "BARRACKSTECHLABRESEARCH_STIMPACK") == error.NotSupported
 
 
 def test_a_mule_brings_about_225_minerals_and_expires():

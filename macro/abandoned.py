@@ -1,0 +1,39 @@
+"""Building sites that have lost their worker."""
+
+import numpy as np
+
+from gamedata import traits
+from gamedata.recipes import BY_ABILITY, How
+from gamedata.tables import select
+from gamedata.units import RACES
+from macro.crew import Crew
+from world.knowledge import Knowledge
+from world.orders import SMART
+from world.outbox import Outbox
+from world.units import distance_to
+
+RESUME_EVERY = 120  # loops
+
+
+class AbandonedSites:
+    def __init__(self, knowledge: Knowledge, crew: Crew) -> None:
+        self.knowledge, self.crew = knowledge, crew
+        self._next_resume = 0
+
+    def resume(self, outbox: Outbox) -> None:
+        """A Terran building whose worker has died needs another."""
+        knowledge, frame = self.knowledge, self.knowledge.frame
+        if knowledge.race != RACES["Terran"] or frame.loop < self._next_resume:
+            return
+        sites = knowledge.lacking(select(knowledge.structures, knowledge.structures["built"] < 1), traits.ADDON)
+        jobs = [job for job in frame.jobs if BY_ABILITY[job.ability].how is How.BUILD]
+        builders = select(frame.own, np.isin(frame.own["tag"], np.array([job.maker for job in jobs], np.uint64)))
+        for tag, x, y, radius in sites[["tag", "x", "y", "radius"]].tolist():
+            manned = any(job.target == tag or abs(job.x - x) + abs(job.y - y) < 1 for job in jobs)
+            manned |= bool(
+                (distance_to(builders, (x, y)) < radius + 1).any() or (knowledge.workers["target"] == tag).any()
+            )
+            safe = not (distance_to(knowledge.foes, (x, y)) < 8).any()
+            if safe and not manned and (worker := self.crew.hire((x, y), outbox)):
+                outbox.give(worker, SMART, tag)
+                self._next_resume = frame.loop + RESUME_EVERY
