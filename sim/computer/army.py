@@ -14,7 +14,7 @@ from sim.computer.survey import Survey, having, spots, worth
 from sim.game import Game
 
 ATTACK, MOVE = AbilityId.ATTACK.value, AbilityId.MOVE.value
-HOME_RADIUS = 18  # round each building
+HOME_RADIUS = 18  # round each building, and the rally point
 FIGHT_RADIUS = 14
 LATEST_START = 30  # seconds that a wave waits to reach its size
 BUILD_UP = 100  # seconds before a wave in which the army is brought up to its size
@@ -43,7 +43,8 @@ class Army:
     def command(self, survey: Survey) -> None:
         self._note_buildings(survey)
         army, enemy = survey.army, survey.enemy
-        near_home = abs(spots(enemy)[:, None] - spots(survey.structures)).min(axis=1, initial=99) < HOME_RADIUS
+        rally = self._rally(survey)
+        near_home = abs(spots(enemy)[:, None] - np.append(spots(survey.structures), rally)).min(axis=1) < HOME_RADIUS
         intruders = enemy[near_home]
         self._raise_militia(survey, intruders)
         queens = army["type"] == INJECT.caster.value
@@ -57,8 +58,8 @@ class Army:
         if len(intruders):
             deepest = spots(intruders)[abs(spots(intruders) - complex(*self.home)).argmin()]
             self._send(army[~away & free & (~queens | (abs(spots(army) - deepest) < 25))], ATTACK, deepest)
-        elif len(survey.halls):
-            rally, resting = self._rally(survey), army[~away & free & ~queens]
+        else:
+            resting = army[~away & free & ~queens]
             fleeing = survey.seconds < self.fleeing_until
             self._send(resting[abs(spots(resting) - rally) > 8], MOVE if fleeing else ATTACK, rally)
 
@@ -74,7 +75,7 @@ class Army:
 
     def _rally(self, survey: Survey) -> complex:
         """A little way out from the base that is nearest to the enemy."""
-        if self.front is None:
+        if self.front is None or not len(survey.halls):
             return complex(*self.home)
         hall = min(survey.halls[["x", "y"]].tolist(), key=lambda place: self.atlas.distances(place)[self.front])
         return complex(*self.atlas.walk(hall, self.front, 11))

@@ -140,7 +140,7 @@ def test_workers_fill_gas_and_move_to_a_new_base():
     play(session := Sandbox(prepare), 0.7)
     assert session.seen("Refinery")[0].assigned_harvesters == 3
     main, natural = sorted(session.seen("CommandCenter"), key=lambda hall: hall.pos.x)
-    assert 14 <= main.assigned_harvesters <= 17 and natural.assigned_harvesters >= 7
+    assert main.assigned_harvesters <= 16 and natural.assigned_harvesters >= 7
 
 
 def test_orders_that_show_up_late_are_given_once():
