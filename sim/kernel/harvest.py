@@ -11,9 +11,10 @@ from sim.state import Record, World
 
 MULE = UnitTypeId.MULE.value
 MINING_LOOPS, GAS_LOOPS, MULE_LOOPS = 45, 32, 91
-PAUSE_LOOPS = 8  # after mining, before it turns for home
+PAUSE_LOOPS = 15  # after mining, before it turns for home: 8 in the data, the rest fitted to replays
 REACH = 0.05
 SEARCH_RADIUS = 10  # for another patch when its own is gone
+PATIENCE = 25  # loops that it would rather wait than walk to another patch
 HOP_RADIUS = 5  # for a free patch when its own is taken
 
 
@@ -75,18 +76,19 @@ def _take(w: World, u: Record, source: Record, amount: int) -> None:
 def _mine(w: World, u: Record, order: Record, patch: Record) -> None:
     loop, mule = w.clock.loop, u.type == MULE
     if u.timer == 0 and (patch.mule_until if mule else patch.busy_until) >= loop:
-        # A worker that has just arrived looks round once for a free patch, and otherwise waits its turn.
-        if not mule and u.speed > 0:
+        # A worker that has just arrived to a long wait looks round once for a free patch.
+        if not mule and u.speed > 0 and MINING_LOOPS - patch.timer > PATIENCE:
             free = _nearest_patch(w, patch.x, patch.y, HOP_RADIUS, True)
             if free >= 0:
                 order.target = w.units[free].tag
         return
     u.timer += 1
+    done = u.timer >= (MULE_LOOPS if mule else MINING_LOOPS)
     if mule:
-        patch.mule_until = loop + 1
+        patch.mule_until = 0 if done else loop + 1
     else:
-        patch.busy_until = loop + 1
-    if u.timer >= (MULE_LOOPS if mule else MINING_LOOPS):
+        patch.busy_until, patch.timer = 0 if done else loop + 1, u.timer
+    if done:
         _take(w, u, patch, 25 if mule else 7 if patch.traits & traits.RICH else 5)
         order.phase, u.timer = state.STARTED, PAUSE_LOOPS
 

@@ -2,22 +2,15 @@ import pytest
 from s2clientprotocol import error_pb2 as error
 from s2clientprotocol import raw_pb2
 
+from benchmarks.mining import MINUTE, REAL, income
+from maps.practice import build
 from sim import economy
 from tests.stage import PLATEAU, stage
 
-MINUTE = 1344
 
-
-@pytest.mark.parametrize(("workers", "real"), [(12, 660), (16, 935), (24, 1140)])
-def test_minerals_come_in_at_about_the_real_rate(workers, real):
-    game = stage()
-    patches = economy.patches_near(game.game, game.all("CommandCenter")[0])
-    for index in range(12, workers):
-        game.order(game.spawn("SCV", 1, (15.0, 15.0)), "HARVEST_GATHER", game.game.units[patches[index % 8]])
-    game.step(MINUTE // 2)
-    before = game.game.players["minerals"][1]
-    game.step(2 * MINUTE)
-    assert (game.game.players["minerals"][1] - before) / 2 == pytest.approx(real, rel=0.08)
+@pytest.mark.parametrize("workers", REAL)
+def test_minerals_come_in_at_about_the_real_rate(workers):
+    assert income(build("Sandbox"), workers) == pytest.approx(REAL[workers], rel=0.06)
 
 
 def test_three_workers_pump_about_160_gas_a_minute():
