@@ -53,10 +53,12 @@ def test_buildings_block_and_a_tank_needs_two_cells(name, gets_out):
 def test_a_tank_drives_from_one_start_to_the_other(capture):
     game = Game(read_board(capture), (1, 1), 0)
     (x, y), goal = game.starts[1], game.starts[2]
+    game.units["state"][game.of(2)] = state.DEAD
+    game.bury()
     tank = game.spawn(type_id("SiegeTank"), 1, x, y)
     game.tell([tank["slot"]], AbilityId.MOVE.value, 0, *goal)
-    game.advance(2400)
-    assert np.hypot(tank["x"] - goal[0], tank["y"] - goal[1]) < 8
+    game.run(2400)
+    assert np.hypot(tank["x"] - goal[0], tank["y"] - goal[1]) < 0.1
 
 
 def test_zerglings_are_faster_on_creep():
