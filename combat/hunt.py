@@ -40,13 +40,9 @@ class Hunt:
         }
         for tag, place, flying in zip(tags, places(units), units["flying"].tolist(), strict=True):
             if tag not in self.tasks:
-                # Fliers take what those on foot cannot reach.
                 cost = np.maximum(looked_at, self.tried_at) + 8 * np.linalg.norm(self.spots - place, axis=1)
-                patch = int(
-                    np.where(
-                        self.by_air if flying else self.on_foot, cost + 2000 * flying * self.on_foot, np.inf
-                    ).argmin()
-                )
+                cost += 2000 * flying * self.on_foot  # fliers take what those on foot cannot reach
+                patch = int(np.where(self.by_air if flying else self.on_foot, cost, np.inf).argmin())
                 self.tried_at[np.linalg.norm(self.spots - self.spots[patch], axis=1) < SPREAD] = loop
                 self.tasks[tag] = patch, loop
         orders = no_orders(units)
