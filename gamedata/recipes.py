@@ -117,4 +117,5 @@ RECIPES = {
 UNIT_RECIPES = {recipe.product: recipe for recipe in RECIPES.values() if recipe.how is not How.RESEARCH}
 RESEARCHES = {recipe.product: recipe for recipe in RECIPES.values() if recipe.how is How.RESEARCH}
 BY_ABILITY = {recipe.ability: recipe for recipe in RECIPES.values()}
+TAKES_ADDON = {recipe.maker for recipe in RECIPES.values() if recipe.how is How.ADDON}
 BOOSTS = [_boost(row) for row in _UPGRADE_ROWS if row["stat"]]

@@ -33,5 +33,6 @@ RICH = 1 << 27
 WALKABLE = 1 << 28  # a footprint that stops building only
 
 RESOURCE = MINERALS | GEYSER
+NOT_ARMY = WORKER | STRUCTURE | DECOY | SUMMONED
 
 BY_NAME = {name.lower(): bit for name, bit in list(globals().items()) if name.isupper()}

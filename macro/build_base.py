@@ -3,11 +3,10 @@
 from collections import Counter
 
 from gamedata import traits
-from gamedata.recipes import How, Recipe
+from gamedata.recipes import TAKES_ADDON, How, Recipe
 from gamedata.tables import select
 from gamedata.units import name_of
 from macro.mining import places_for_workers
-from macro.placement import TAKES_ADDON
 from macro.plans import Plan
 from macro.shop import Shop
 from world.knowledge import BASE_RADIUS, Knowledge

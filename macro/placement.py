@@ -7,7 +7,7 @@ unit in, whatever else is built. A plot includes the room for an add-on; supply 
 import numpy as np
 
 from gamedata import traits
-from gamedata.recipes import RECIPES, How
+from gamedata.recipes import TAKES_ADDON
 from gamedata.tables import Array, select
 from gamedata.units import TYPES
 from maps.atlas import UNREACHABLE, State
@@ -19,7 +19,6 @@ LANE = 2
 SUPPLY_PLOT = (3, 2)  # buildings across and up
 BAN_LOOPS = 1400  # how long a site that failed is left alone
 DANGER_RADIUS = 11
-TAKES_ADDON = {recipe.maker for recipe in RECIPES.values() if recipe.how is How.ADDON}
 
 
 def fits(free: Array, width: int, height: int, margin: int = 0) -> Array:

@@ -1,5 +1,6 @@
 """A whole game of two players, from the first workers to a result."""
 
+from collections.abc import Iterable
 from math import isfinite
 
 import numpy as np
@@ -19,6 +20,16 @@ CHORES_EVERY = 16  # loops
 _CAST_BY_ONE = (state.BUFF_TARGET, state.HEAL, state.SUMMON, state.SCAN)
 _SINGLE_CASTS = {*RULES.abilities[["id", "generic"]][np.isin(RULES.abilities["does"], _CAST_BY_ONE)].tolist()}
 _SINGLE_IDS = {ability for pair in _SINGLE_CASTS for ability in pair}
+
+
+def _first_success(results: Iterable[int]) -> int:
+    """Draws no result after a success. If there is none, the first refusal stands for all."""
+    refusals = []
+    for result in results:
+        if result == error.Success:
+            return result
+        refusals.append(result)
+    return refusals[0]
 
 
 class Game(Match):
@@ -69,29 +80,21 @@ class Game(Match):
             return error.Error
         if any(unit["owner"] != owner for unit in units):
             return error.YouCantControlThatUnit
-        results = []
         if purchases.is_purchase(ability):
-            for unit in sorted(units, key=lambda unit: unit["orders"]):
-                recipe = purchases.recipe_for(self, unit, ability)
-                results.append(
-                    purchases.buy(self, unit, recipe, target, place, queued) if recipe else error.NotSupported
-                )
-                if results[-1] == error.Success:
-                    break
-        elif (
-            ability == economy.SMART
-            and (site := self.find(target)) is not None
-            and economy.resume_building(self, units[0], site, queued)
-        ):
+            idlest_first = sorted(units, key=lambda unit: unit["orders"])
+            return _first_success(self._buy(unit, ability, target, place, queued) for unit in idlest_first)
+        site = self.find(target) if ability == economy.SMART else None
+        if site is not None and economy.resume_building(self, units[0], site, queued):
             return error.Success
-        else:
-            x, y = (max(place[0], 0), max(place[1], 0)) if place else (NOWHERE, NOWHERE)
-            slots = [unit["slot"] for unit in units]
-            for some in [[slot] for slot in slots] if ability in _SINGLE_IDS else [slots]:
-                results += self.tell(some, ability, target, x, y, queued).tolist()
-                if error.Success in results:
-                    break
-        return error.Success if error.Success in results else results[0]
+        x, y = (max(place[0], 0), max(place[1], 0)) if place else (NOWHERE, NOWHERE)
+        slots = [unit["slot"] for unit in units]
+        if ability in _SINGLE_IDS:
+            return _first_success(self.tell([slot], ability, target, x, y, queued).item() for slot in slots)
+        return _first_success(self.tell(slots, ability, target, x, y, queued).tolist())
+
+    def _buy(self, unit: state.Record, ability: int, target: int, place: Point | None, queued: bool) -> int:
+        recipe = purchases.recipe_for(self, unit, ability)
+        return purchases.buy(self, unit, recipe, target, place, queued) if recipe else error.NotSupported
 
     def advance(self, loops: int) -> None:
         end = self.loop + loops

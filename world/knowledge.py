@@ -59,7 +59,7 @@ class Knowledge:
         self.structures = self.having(frame.own, traits.STRUCTURE)
         self.halls = self.having(self.structures, traits.HALL)
         self.workers = self.having(frame.own, traits.WORKER)
-        mobile = self.lacking(frame.own, traits.STRUCTURE | traits.WORKER | traits.DECOY | traits.SUMMONED)
+        mobile = self.lacking(frame.own, traits.NOT_ARMY)
         self.army = select(mobile, self.catalog.types["provides"][mobile["type"]] == 0)
         self.minerals = self.having(frame.neutral, traits.MINERALS)
         self.enemy_structures = self.having(select(frame.enemy, ~frame.enemy["cloaked"]), traits.STRUCTURE)

@@ -4,18 +4,18 @@ import numpy as np
 from s2clientprotocol import error_pb2 as error
 
 from gamedata import traits
-from gamedata.recipes import RECIPES, How
+from gamedata.recipes import TAKES_ADDON
 from gamedata.units import TYPES
 from maps.atlas import UNREACHABLE, Atlas
 from maps.points import find_points
 from maps.terrain import Point, window
 from sim import state
 from sim.computer.survey import Survey, spots
+from sim.economy import MINING_RADIUS
 from sim.game import Game
 from sim.sites import PYLON, snap
 
 TRIES = 40
-_TAKES_ADDON = {recipe.maker for recipe in RECIPES.values() if recipe.how is How.ADDON}
 
 
 class Layout:
@@ -44,7 +44,7 @@ class Layout:
             spot = self.rng.choice(anchors) + far * np.exp(2j * np.pi * self.rng.random())
             x, y = snap(kind, spot.real, spot.imag)
             if self._has_elbow_room(kind, x, y, pending) and self._is_legal(kind, (x, y)):
-                if kind in _TAKES_ADDON:
+                if kind in TAKES_ADDON:
                     self.kept_clear[window(x + 3, y - 0.5, 5, 4)] = True
                 return x, y
         return None
@@ -54,7 +54,7 @@ class Layout:
 
     def _has_elbow_room(self, kind: int, x: float, y: float, pending: list[Point]) -> bool:
         """A free lane all round, so that nothing is ever walled in."""
-        size, addon = int(TYPES["width"][kind]), 2 * (kind in _TAKES_ADDON)
+        size, addon = int(TYPES["width"][kind]), 2 * (kind in TAKES_ADDON)
         lane = 1 if TYPES["traits"][kind] & (traits.NEEDS_CREEP | traits.NEEDS_POWER) else 2
         around = window(x + addon / 2, y, size + addon + 2 * lane, size + 2 * lane)
         free = self.game.board.terrain.buildable[around] & ~self.game.sites.covered[around]
@@ -76,7 +76,7 @@ class Layout:
             (units["traits"] & traits.GEYSER != 0) & (units["state"] == state.ALIVE) & (units["contents"] > 0)
         ]
         for hall in spots(survey.halls[survey.halls["built"] >= 1]):
-            for place in geysers[["x", "y"]][abs(spots(geysers) - hall) < 10].tolist():
+            for place in geysers[["x", "y"]][abs(spots(geysers) - hall) < MINING_RADIUS].tolist():
                 if place not in pending and self.game.sites.geyser_at(*place) >= 0:
                     return place
         return None

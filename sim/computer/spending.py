@@ -13,6 +13,7 @@ from sim.computer.builds import Build
 from sim.computer.layout import Layout
 from sim.computer.levels import Level
 from sim.computer.survey import Survey, spots, worth
+from sim.economy import MINING_RADIUS
 from sim.game import Game
 
 WORKER_LEAD, ARMY_LEAD = 12, 22  # seconds between ordering and having
@@ -72,7 +73,7 @@ class Spending:
     def _mined_out(self) -> int:
         units = self.game.units
         fields = spots(units[["x", "y"]][(units["traits"] & traits.MINERALS != 0) & (units["state"] == state.ALIVE)])
-        return int(((abs(spots(self.survey.halls)[:, None] - fields) < 10).sum(axis=1) < 3).sum())
+        return int(((abs(spots(self.survey.halls)[:, None] - fields) < MINING_RADIUS).sum(axis=1) < 3).sum())
 
     def _supply(self) -> None:
         own, recipe = self.survey.own, UNIT_RECIPES[self.kit.supply]

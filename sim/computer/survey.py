@@ -6,8 +6,6 @@ from gamedata.units import TYPES
 from sim import state
 from sim.game import Game
 
-_NOT_ARMY = traits.WORKER | traits.STRUCTURE | traits.DECOY | traits.SUMMONED
-
 
 class Survey:
     def __init__(self, game: Game, owner: int) -> None:
@@ -19,7 +17,9 @@ class Survey:
         self.structures = having(self.own, traits.STRUCTURE)
         self.halls = having(self.structures, traits.HALL)
         self.workers = having(self.own, traits.WORKER)
-        self.army = select(self.own, (self.own["traits"] & _NOT_ARMY == 0) & (TYPES["provides"][self.own["type"]] == 0))
+        self.army = select(
+            self.own, (self.own["traits"] & traits.NOT_ARMY == 0) & (TYPES["provides"][self.own["type"]] == 0)
+        )
 
 
 def having(units: Array, bits: int) -> Array:

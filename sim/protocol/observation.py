@@ -175,7 +175,7 @@ class Observer:
         mine = game.of(self.owner)
         kinds: Array = units["traits"][mine]
         worker = kinds & traits.WORKER != 0
-        army = kinds & (traits.WORKER | traits.STRUCTURE | traits.DECOY | traits.SUMMONED) == 0
+        army = kinds & traits.NOT_ARMY == 0
         army &= TYPES["provides"][units["type"][mine]] == 0
         common = observation.player_common
         common.player_id, common.minerals, common.vespene = self.owner, int(player["minerals"]), int(player["gas"])
