@@ -6,9 +6,12 @@ Numba's own cache notices a change only in the file of the function that it stor
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import numba
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 from platformdirs import user_cache_path
 
@@ -34,6 +37,33 @@ def _cache_folder() -> Path:
 CACHE = _cache_folder()
 
 
+class _Unbuilt(JITCodeLibrary):
+    """Holds a kernel as unoptimised IR, to be built as part of an entry.
+
+    Numba would optimise and assemble each kernel together with all that it calls, which doubles the time to compile.
+    """
+
+    def _optimize_functions(self, _: Any) -> None: ...
+
+    def _optimize_final_module(self) -> None: ...
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, _: str) -> int:
+        return 0
+
+    @property
+    def codegen(self) -> Any:
+        return SimpleNamespace(set_env=lambda *_: None)
+
+
+class _InnerCompiler(Compiler):
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _Unbuilt(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
+
+
 class _Inner(CPUDispatcher):
     def get_call_template(self, args: Any, kws: Any) -> Any:
         """Numba would compile a kernel again for each constant that it is called with."""
@@ -42,12 +72,12 @@ class _Inner(CPUDispatcher):
 
 def kernel(function: F) -> F:
     """For what only other kernels call."""
-    return _Inner(function, targetoptions=_INNER)
+    return _Inner(function, targetoptions=_INNER, pipeline_class=_InnerCompiler)
 
 
 def inlined(function: F) -> F:
     """For a kernel that is too small and too hot to be worth a call."""
-    return _Inner(function, targetoptions=_INNER | {"forceinline": True})
+    return _Inner(function, targetoptions=_INNER | {"forceinline": True}, pipeline_class=_InnerCompiler)
 
 
 def pasted(function: F) -> F:

@@ -6,6 +6,7 @@ from gamedata import traits
 from gamedata.abilities import HEAL, SPELLS
 from gamedata.tables import Array
 from sim import state
+from sim.handle import by_address
 from sim.jit import entry, inlined, kernel, pasted
 from sim.kernel.commands import command, deliver
 from sim.kernel.damage import fly_missiles
@@ -141,7 +142,7 @@ def _world(worlds: Worlds, b: int, ground: Ground, rules: Rules) -> World:
 def advance(worlds: Worlds, ground: Ground, rules: Rules, loops: int, stop_when_called: bool) -> None:
     """Plays each world on for `loops`; with 0 it only brings vision and supply up to date."""
     for b in range(len(worlds.units)):
-        w = _world(worlds, b, ground, rules)
+        w = by_address(_world(worlds, b, ground, rules))
         sort_sweep(w.sweep, w.units, w.clock.slots)
         w.clock.calling = False
         for _ in range(max(loops, 1)):
@@ -159,7 +160,7 @@ def give(worlds: Worlds, ground: Ground, rules: Rules, commands: Array) -> None:
     """Checks and posts COMMAND records, and fills in their results."""
     for index in range(len(commands)):
         c = commands[index]
-        w = _world(worlds, c.battle, ground, rules)
+        w = by_address(_world(worlds, c.battle, ground, rules))
         c.result = command(w, w.units[c.slot], c.ability, c.target, c.x, c.y, c.queued)
 
 
