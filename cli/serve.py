@@ -10,7 +10,8 @@ from gamedata.mistakes import Mistake, choose, plain
 from gamedata.tables import LOOPS_PER_SECOND
 from maps.practice import DEFAULT_MAP, load_board
 from sim.protocol import sockets
-from sim.protocol.session import LAST_LOOP, Session, Setup
+from sim.protocol.room import LAST_LOOP, Setup
+from sim.protocol.session import Session
 
 
 def serve(port: int, map_name: str | None, vs: str, race: str, build: str, seed: int, minutes: float | None) -> None:
@@ -23,7 +24,7 @@ def serve(port: int, map_name: str | None, vs: str, race: str, build: str, seed:
     last_loop = int(min(minutes * 60 * LOOPS_PER_SECOND, LAST_LOOP)) if minutes else LAST_LOOP
     compile_engine()
     session = Session(load_board)
-    session.await_player(Setup(board, opponent, idle, seed, last_loop=last_loop))
+    session.room.create(Setup(board, opponent, idle, seed, last_loop=last_loop))
     try:
         asyncio.run(sockets.serve(session, port, lambda taken: print(f"listening on 127.0.0.1:{taken}", flush=True)))
     except OSError as error:

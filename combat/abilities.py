@@ -6,8 +6,9 @@ from enum import Enum, auto
 import numpy as np
 
 from combat.fight import CONTACT, Fight, pick
-from gamedata import abilities, traits
-from gamedata.abilities import Effect, Spell
+from gamedata import traits
+from gamedata.abilities import terran
+from gamedata.abilities.spell import Spell, Way
 from gamedata.recipes import generic
 from gamedata.tables import Array
 from gamedata.units import TYPE_COUNT
@@ -32,25 +33,30 @@ class Use:
 
 
 USES = (
-    Use(abilities.MARINE_STIMPACK, FIRST, within=9),
-    Use(abilities.MARAUDER_STIMPACK, FIRST, within=10),
-    Use(abilities.SIEGE, FIRST, within=CONTACT + 1),
-    Use(abilities.UNSIEGE, SECOND, to_travel=True),
-    Use(abilities.LAND, FIRST),
-    Use(abilities.TAKE_OFF, SECOND, to_travel=True),
-    Use(abilities.BOOST, FIRST),
-    Use(abilities.HEAL, SECOND, Aim.WEAKEST_ALLY),
+    Use(terran.MARINE_STIMPACK, FIRST, within=9),
+    Use(terran.MARAUDER_STIMPACK, FIRST, within=10),
+    Use(terran.SIEGE, FIRST, within=CONTACT + 1),
+    Use(terran.UNSIEGE, SECOND, to_travel=True),
+    Use(terran.LAND, FIRST),
+    Use(terran.TAKE_OFF, SECOND, to_travel=True),
+    Use(terran.BOOST, FIRST),
+    Use(terran.HEAL, SECOND, Aim.WEAKEST_ALLY),
 )
 
 
 def _table() -> Array:
-    columns = [("id", "i4"), ("upgrade", "i4"), ("buff", "i4"), ("energy", "f4"), ("life", "f4"), ("within", "f4")]
+    columns = [("id", "i4"), ("upgrade", "i4"), ("buff", "i8"), ("energy", "f4"), ("life", "f4"), ("within", "f4")]
     table = np.zeros((2, TYPE_COUNT), [*columns, *((name, "?") for name in ("timed", "mode", "on_ally", "travel"))])
     for use in USES:
         spell = use.spell
         table[use.slot, spell.caster.value] = (
-            *(generic(spell.id.value), spell.upgrade.value, spell.buff.bit if spell.buff else 0, spell.energy),
-            *(spell.life and spell.life + SPARE_LIFE, use.within, spell.cooldown > 0, spell.effect is Effect.MODE),
+            *(
+                generic(spell.id.value),
+                spell.upgrade.value,
+                spell.buff.bit if spell.buff else 0,
+                spell.energy * (spell.way is Way.CAST),
+            ),
+            *(spell.life and spell.life + SPARE_LIFE, use.within, spell.cooldown > 0, spell.mode.value != 0),
             *(use.aim is Aim.WEAKEST_ALLY, use.to_travel),
         )
     return table

@@ -7,7 +7,7 @@ import numpy as np
 
 from combat import abilities
 from combat.fight import DECISION_LOOPS, FAR, STRIDE, Fight, pick, pick_pair
-from gamedata.abilities import MARAUDER_STIM, STIM
+from gamedata.abilities.buffs import MARAUDER_STIM, STIM
 from gamedata.tables import Array
 from world.orders import ATTACK, MOVE, no_orders, put
 

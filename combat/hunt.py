@@ -3,7 +3,7 @@
 import numpy as np
 
 from combat.abilities import TRAVEL_SPELL, changing_mode
-from gamedata.abilities import LAND
+from gamedata.abilities.terran import LAND
 from gamedata.tables import Array, select
 from gamedata.units import AIR
 from world.knowledge import Knowledge

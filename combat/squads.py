@@ -1,15 +1,15 @@
 """Splits the army into squads, and has a policy fight with all of them in one batch."""
 
 import numpy as np
-from sc2.ids.upgrade_id import UpgradeId
 
 from combat import abilities
 from combat.actions import Action
 from combat.fight import CONTACT, Fight
 from combat.matchups import Matchups
 from combat.policies import Chooser, Policy
-from gamedata.abilities import SIEGE, SPELLS, UNSIEGE
-from gamedata.recipes import generic
+from gamedata.abilities import SPELLS
+from gamedata.abilities.terran import SIEGE, UNSIEGE
+from gamedata.recipes import UPGRADE_COUNT, generic
 from gamedata.tables import Array, select
 from world.knowledge import Knowledge
 from world.orders import drop_repeats, put
@@ -17,7 +17,6 @@ from world.units import UNIT, distances
 
 LINK = 7  # units this close are in one squad
 NUISANCE = 0.04  # enemies worth less than this share of a squad do not turn it from its way
-UPGRADE_COUNT = max(upgrade.value for upgrade in UpgradeId) + 1
 _COOLDOWNS = {generic(spell.id.value): spell.cooldown for spell in SPELLS if spell.cooldown}
 
 

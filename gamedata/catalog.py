@@ -30,7 +30,7 @@ class Catalog:
         recipes = {}
         for name, recipe in RECIPES.items():
             if recipe.how is not How.RESEARCH:
-                minerals, gas, supply, _ = price(types, recipe.how, recipe.product, recipe.maker)
+                minerals, gas, supply, _ = price(types, recipe.how, recipe.product, recipe.maker, recipe.surcharge)
                 recipes[name] = replace(recipe, minerals=minerals, gas=gas, supply=supply)
             elif upgrade := upgrades.get(recipe.product):
                 recipes[name] = replace(recipe, minerals=upgrade.mineral_cost, gas=upgrade.vespene_cost)

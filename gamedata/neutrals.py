@@ -1,13 +1,14 @@
 """Resources, rocks and plates. The game has hundreds of these types, and their names say what they are."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gamedata import traits
-from gamedata.tables import Array
+from gamedata.tables import Array, read_table
 
+_MEASURED = {row["name"].upper(): row for row in read_table("neutrals")}  # those that ladder maps have
 ROCK = traits.STRUCTURE | traits.ARMORED
 
 
@@ -18,6 +19,8 @@ class Neutral:
     life: float
     footprint: Array  # rows are y
     contents: int = 0
+    armor: float = 3
+    name: str = ""
 
 
 def block(width: int, height: int, cut_corners: bool = False) -> Array:
@@ -35,16 +38,21 @@ def _diagonal(rising: bool) -> Array:
 
 def describe(name: str) -> Neutral | None:
     """What a type with this upper-case name is, or None if it takes up no ground."""
+    neutral, row = _by_name(name), _MEASURED.get(name, {"name": name})
+    return neutral and replace(neutral, name=row["name"], **{key: float(row[key]) for key in row.keys() - {"name"}})
+
+
+def _by_name(name: str) -> Neutral | None:
     rich = traits.RICH if "RICH" in name else 0
     if "MINERALFIELD" in name:
         contents = 5 if name.endswith("450") else 900 if name.endswith(("750", "900")) else 1800
-        return Neutral(traits.STRUCTURE | traits.MINERALS | rich, 1.125, 500, block(2, 1), contents)
+        return Neutral(traits.STRUCTURE | traits.MINERALS | rich, 1.125, 500, block(2, 1), contents, 10)
     if name.endswith("GEYSER"):
-        return Neutral(traits.STRUCTURE | traits.GEYSER | rich, 1.5, 10000, block(3, 3), 2250)
+        return Neutral(traits.STRUCTURE | traits.GEYSER | rich, 1.5, 10000, block(3, 3), 2250, 10)
     if name.startswith("UNBUILDABLE"):
         return Neutral(ROCK | traits.WALKABLE, 1.125, 400, block(2, 2))
     if name == "XELNAGATOWER":
-        return Neutral(traits.STRUCTURE, 1.125, 400, block(2, 2))
+        return Neutral(traits.STRUCTURE | traits.INVULNERABLE, 1.125, 400, block(2, 2))
     if not re.search("DESTRUCTIBLE|COLLAPSIBLE|NONCONJOINED", name):
         return None
     if "DIAGONALHUGE" in name or "BLOCKER" in name:

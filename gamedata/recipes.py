@@ -13,6 +13,7 @@ from gamedata.units import RACES, ROWS, TYPES
 
 TECH_LAB = UnitTypeId.TECHLAB.value
 REACTOR = UnitTypeId.REACTOR.value
+UPGRADE_COUNT = max(upgrade.value for upgrade in UpgradeId) + 1
 ADDON_OFFSET = (2.5, -0.5)
 
 
@@ -22,6 +23,9 @@ class How(Enum):
     TRAIN = "train"
     HATCH = "hatch"  # a larva is spent
     MORPH = "morph"  # the maker becomes it
+    PLACE = "place"  # it appears where it is ordered, with no worker
+    WARP = "warp"  # likewise; `loops` is how long the maker then rests
+    STOCK = "stock"  # the maker keeps it
     RESEARCH = "research"
 
 
@@ -41,11 +45,12 @@ class Recipe:
     needs_tech_lab: bool = False
     after: int = 0  # an upgrade that comes first
     via: int = 0  # the egg or cocoon that the maker is meanwhile
+    surcharge: int = 0  # of minerals and of gas, which the game's data leaves out of its price
 
 
 @dataclass(frozen=True)
 class Boost:
-    """What an upgrade does: levels, life, armour and range are added; speed and attack rate are multiplied."""
+    """What an upgrade adds to a stat of some types. Rates and `hurry` change by that share."""
 
     upgrade: int
     types: tuple[int, ...]
@@ -63,29 +68,31 @@ def upgrade_id(name: str) -> int:
     return UpgradeId[name.upper()].value if name else 0
 
 
-def price(types: Array, how: How, product: int, maker: int) -> tuple[int, int, float, int]:
+def price(types: Array, how: How, product: int, maker: int, surcharge: int) -> tuple[int, int, float, int]:
     """Minerals, gas, supply and how many are made. The game's prices include a maker that is used up."""
     made, spent = types[product], types[maker]
     count = 2 if how is How.HATCH and made["supply"] == 0.5 else 1
     uses_maker = how is How.MORPH or (how is How.BUILD and made["race"] == RACES["Zerg"])
     minerals, gas, supply = (made[cost] * count - spent[cost] * uses_maker for cost in ("minerals", "gas", "supply"))
-    return int(minerals), int(gas), max(float(supply), 0.0), count
+    return int(minerals) + surcharge, int(gas) + surcharge, max(float(supply), 0.0), count
 
 
 def _unit_recipe(row: dict[str, str]) -> Recipe:
     how, product, maker = How(row["how"]), type_id(row["product"]), type_id(row["maker"])
     requires = [type_id(name) for name in row["requires"].split()]
+    surcharge = int(number(row["surcharge"]))
     return Recipe(
-        row["product"],
+        "Warp" * (how is How.WARP) + row["product"],
         how,
         product,
         maker,
         AbilityId[row["ability"]].value,
         int(row["loops"]),
-        *price(TYPES, how, product, maker),
+        *price(TYPES, how, product, maker, surcharge),
         requires=tuple(kind for kind in requires if kind != TECH_LAB),
         needs_tech_lab=TECH_LAB in requires,
         via=type_id(row["via"]),
+        surcharge=surcharge,
     )
 
 
@@ -104,18 +111,21 @@ def _research(row: dict[str, str]) -> Recipe:
     )
 
 
-def _boost(row: dict[str, str]) -> Boost:
-    race, named = ROWS[type_id(row["maker"])]["race"], set(row["applies_to"].split())
-    types = [kind for kind, unit in ROWS.items() if unit["race"] == race and named & {unit["name"], unit["line"]}]
-    return Boost(upgrade_id(row["name"]), tuple(types), row["stat"], number(row["amount"]))
+def _boost(row: dict[str, str], written: str) -> Boost:
+    """`written` is who:stat:amount, where `who` lists types or upgrade lines. A type's modes share all but its speed."""
+    who, stat, amount = written.split(":")
+    race, named = ROWS[type_id(row["maker"])]["race"], set(who.split("/"))
+    columns = ("name", "line") if stat == "speed" else ("name", "line", "mode_of")
+    types = [kind for kind, unit in ROWS.items() if unit["race"] == race and named & {unit[one] for one in columns}]
+    return Boost(upgrade_id(row["name"]), tuple(types), stat, float(amount))
 
 
 _UPGRADE_ROWS = read_table("upgrades")
 RECIPES = {
     recipe.name: recipe for recipe in (*map(_unit_recipe, read_table("recipes")), *map(_research, _UPGRADE_ROWS))
 }
-UNIT_RECIPES = {recipe.product: recipe for recipe in RECIPES.values() if recipe.how is not How.RESEARCH}
+UNIT_RECIPES = {one.product: one for one in RECIPES.values() if one.how not in (How.RESEARCH, How.WARP, How.STOCK)}
 RESEARCHES = {recipe.product: recipe for recipe in RECIPES.values() if recipe.how is How.RESEARCH}
 BY_ABILITY = {recipe.ability: recipe for recipe in RECIPES.values()}
 TAKES_ADDON = {recipe.maker for recipe in RECIPES.values() if recipe.how is How.ADDON}
-BOOSTS = [_boost(row) for row in _UPGRADE_ROWS if row["stat"]]
+BOOSTS = [_boost(row, written) for row in _UPGRADE_ROWS for written in row["boosts"].split()]

@@ -13,6 +13,8 @@ Array = NDArray[Any]
 LOOPS_PER_SECOND = 22.4
 # The tables, like the game's own data, give speeds and periods per "game second" of 16 loops.
 LOOPS_PER_GAME_SECOND = 16
+FIRST_HONEST_BUILD = 82457  # older builds, like the ladder's, mark an unseen attacker on high ground as visible
+NOWHERE = -1.0  # the x of an order that has no place
 
 
 def read_table(name: str) -> list[dict[str, str]]:

@@ -1,4 +1,4 @@
-"""Bits of a unit type's `traits`. Plain integers, so that NumPy and Numba can both use them."""
+"""Bits of a unit's `traits`. Plain integers, so that NumPy and Numba can both use them."""
 
 # The game's attributes, each at the bit of its number in the protocol.
 LIGHT = 1 << 1
@@ -31,8 +31,39 @@ MINERALS = 1 << 25
 GEYSER = 1 << 26
 RICH = 1 << 27
 WALKABLE = 1 << 28  # a footprint that stops building only
+BURROWED = 1 << 29  # unseen altogether unless it is detected
+CLIMBS = 1 << 30
+PHASING = 1 << 31  # bumps into nobody
+INVULNERABLE = 1 << 32
+ROOTED = 1 << 33
+UNARMED = 1 << 34  # its weapon only stands for what its passengers or its spell can do
+MINOR = 1 << 35  # other threats are shot first
+CASTER = 1 << 36  # has energy
+SHIELDED = 1 << 37
+BUNKER = 1 << 38  # its passengers shoot
+NYDUS = 1 << 39  # shares its passengers with its kind
+ZONED = 1 << 40  # shoots only into the circle that it was aimed at
+ESCORT = 1 << 41  # takes no orders, and fights for its carrier
+FIRES_MOVING = 1 << 42
+KEEN = 1 << 43  # goes for an enemy from far off
+DEPOT = 1 << 44
+TEMPLAR = 1 << 45
+
+# Only buffs give these.
+DISARMED = 1 << 46
+SILENCED = 1 << 47
+BLINDED = 1 << 48  # has the range of a melee unit
+EXPOSED = 1 << 49  # cloak does not hide it
+WATCHED = 1 << 50  # nor does the fog
+ENSNARED = 1 << 51  # cannot blink, jump or board
+POSSESSED = 1 << 52
+ILLUSION = 1 << 53
+HOLDS_FIRE = 1 << 54
+EXTRA_SUPPLY = 1 << 55
+CREEPING = 1 << 56
 
 RESOURCE = MINERALS | GEYSER
 NOT_ARMY = WORKER | STRUCTURE | DECOY | SUMMONED
+STUNNED = ROOTED | DISARMED | SILENCED
 
 BY_NAME = {name.lower(): bit for name, bit in list(globals().items()) if name.isupper()}

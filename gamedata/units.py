@@ -15,16 +15,17 @@ GROUND, AIR = 0, 1
 LAYERS = {"ground": [GROUND], "air": [AIR], "any": [GROUND, AIR]}
 
 # How a hit spreads: around the target (a BLAST hurts friends too), around the attacker as it dies,
-# along or across the line of fire, in front of the attacker, or on to further targets.
-SINGLE, RING, BLAST, BURST, LINE, SWEEP, ARC, BOUNCE = range(8)
-SPLASHES = ["", "ring", "blast", "burst", "line", "sweep", "arc", "bounce"]
+# along or across the line of fire, in front of the attacker, or on to further targets. A LAUNCH sends out an escort.
+SINGLE, RING, BLAST, BURST, LINE, SWEEP, ARC, BOUNCE, LAUNCH = range(9)
+SPLASHES = ["", "ring", "blast", "burst", "line", "sweep", "arc", "bounce", "launch"]
 MOST_RINGS = 3
 
 _AS_WRITTEN = ["minerals", "gas", "supply", "provides", "life", "shields", "energy", "energy_start", "armor"]
-_AS_WRITTEN += ["radius", "sight"]
+# cargo is the room that it takes in a transport, and holds the room that it has; creep and power are radii.
+_AS_WRITTEN += ["radius", "sight", "cargo", "holds", "creep", "power"]
 UNIT_TYPE = np.dtype(
     [(name, "f4") for name in (*_AS_WRITTEN, "regen", "speed", "acceleration", "turn", "creep_speed", "value")]
-    + [("traits", "i4"), ("base", "i2"), ("race", "i1"), ("width", "i1"), ("height", "i1"), ("contents", "i2")],
+    + [("traits", "i8"), ("base", "i2"), ("race", "i1"), ("width", "i1"), ("height", "i1"), ("contents", "i2")],
     align=True,
 )
 _WEAPON_AS_WRITTEN = ["damage", "attacks", "range", "min_range", "bonus", "per_level", "bonus_per_level"]
@@ -74,6 +75,7 @@ def _unit_types() -> Array:
         unit["turn"] = np.radians(number(row["turn"])) / LOOPS_PER_GAME_SECOND
         unit["creep_speed"] = number(row["creep_speed"]) or 1
         unit["traits"] = sum(traits.BY_NAME[name] for name in row["traits"].split())
+        unit["traits"] |= traits.CASTER * bool(row["energy"]) | traits.SHIELDED * bool(row["shields"])
         unit["base"] = type_id(row["mode_of"]) or kind
         unit["race"] = RACES[row["race"]]
         unit["width"] = unit["height"] = number(row["size"])
@@ -81,7 +83,7 @@ def _unit_types() -> Array:
         unit = table[kind]
         unit["traits"], unit["radius"], unit["life"] = neutral.traits, neutral.radius, neutral.life
         unit["height"], unit["width"] = neutral.footprint.shape
-        unit["contents"], unit["armor"] = neutral.contents, 3
+        unit["contents"], unit["armor"] = neutral.contents, neutral.armor
     table["value"] = values(table)
     return table
 
@@ -114,7 +116,7 @@ WEAPONS = _weapons()
 
 
 def name_of(kind: int) -> str:
-    return ROWS[kind]["name"] if kind in ROWS else UnitTypeId(kind).name
+    return ROWS[kind]["name"] if kind in ROWS else NEUTRALS[kind].name if kind in NEUTRALS else UnitTypeId(kind).name
 
 
 @cache

@@ -1,6 +1,6 @@
 """Spends the energy of Orbital Commands."""
 
-from gamedata.abilities import MULE, SCAN, SCAN_RADIUS
+from gamedata.abilities.terran import MULE, SCAN, SCAN_LOOPS, SCAN_RADIUS
 from gamedata.tables import select
 from macro.ledger import LATEST_ECHO
 from world.knowledge import BASE_RADIUS, Knowledge
@@ -27,7 +27,7 @@ class Energy:
         near = distances(halls, knowledge.minerals) < BASE_RADIUS
         if len(cloaked) and frame.loop >= self._next_scan:
             outbox.give(fullest, SCAN.id.value, place=centre(cloaked[:1]))
-            self._next_scan = frame.loop + SCAN.loops
+            self._next_scan = frame.loop + SCAN_LOOPS
         elif near.any() and (orbitals["energy"] // MULE.energy).sum() > knowledge.memory.saw_cloak:
             fields = knowledge.minerals["tag"][near[near.sum(axis=1).argmax()]]
             outbox.give(fullest, MULE.id.value, fields[frame.loop // 8 % len(fields)])

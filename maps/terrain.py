@@ -13,6 +13,7 @@ Point = tuple[float, float]
 HEIGHT_PER_LEVEL = 16  # one cliff, in the bytes of the height grid
 RESOURCE_GAP = 3  # cells between a town hall and any resource
 HALL_SIZE = 5
+EXPLORED, VISIBLE = 1, 2  # in a visibility grid
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,13 +4,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gamedata.abilities import SPELLS
+from gamedata.abilities.protoss import MOST_INTERCEPTORS
 from gamedata.tables import Array, as_bytes
+from gamedata.units import LAUNCH, TYPE_COUNT, WEAPONS
 from sim import state
-from sim.births import bring_to_life
-from sim.kernel import step
+from sim.kernel import entries
 from sim.rules import RULES
 
 QUEUE_LENGTH = 2  # a change of mode, and what follows it
+
+
+def _most_minions() -> Array:
+    """By type: how many units one of them can have summoned at a time."""
+    most = np.zeros(TYPE_COUNT, int)
+    for spell in SPELLS:
+        for effect in (one for one in spell.effects if one.summons.value):
+            most[spell.caster.value] = max(most[spell.caster.value], effect.count * (1 if spell.cooldown else 4))
+    return most + MOST_INTERCEPTORS * (WEAPONS["splash"][:, 0] == LAUNCH)
+
+
+_MOST_MINIONS = _most_minions()
 
 
 @dataclass(frozen=True)
@@ -22,13 +36,17 @@ class Battles:
     def start(
         cls, ground: state.Ground, types: Array, owners: Array, places: Array, upgrades: Array, seeds: Array
     ) -> "Battles":
-        """`types` is (battle, slot), with 0 for an empty slot; `upgrades` is (battle, player, upgrade id)."""
-        worlds = state.new_worlds(seeds, types.shape[1], QUEUE_LENGTH)
-        worlds.clock["slots"] = types.shape[1]
+        """`types` is (battle, unit), with 0 for none; `upgrades` is (battle, player, upgrade id)."""
+        capacity = ((types != 0) + _MOST_MINIONS[types]).sum(axis=1).max()
+        worlds = state.new_worlds(seeds, capacity, QUEUE_LENGTH)
         worlds.players["upgrades"][:, 1:] = upgrades
-        bring_to_life(worlds.units, types, owners, places[..., 0], places[..., 1])
-        step.settle(worlds.units, worlds.players, ground.room, RULES)
-        step.advance(worlds, ground, RULES, 0, False)
+        battle, unit = np.nonzero(types)
+        births = np.zeros(len(battle), entries.BIRTH)
+        births["battle"], births["type"] = battle, types[battle, unit]
+        births["owner"] = np.broadcast_to(owners, types.shape)[battle, unit]
+        births["x"], births["y"] = places[battle, unit].T
+        entries.settle(worlds, ground, RULES, births)
+        entries.advance(worlds, ground, RULES, 0)
         return cls(worlds, ground)
 
     @classmethod
@@ -46,11 +64,11 @@ class Battles:
 
     def give(self, battle: Array, slot: Array, ability: Array, target: Array, x: Array, y: Array) -> Array:
         """Gives one order per element, and returns the protocol's result for each."""
-        commands = np.zeros(len(battle), step.COMMAND)
+        commands = np.zeros(len(battle), entries.COMMAND)
         commands["battle"], commands["slot"], commands["ability"] = battle, slot, ability
         commands["target"], commands["x"], commands["y"] = target, x, y
-        step.give(self.worlds, self.ground, RULES, commands)
+        entries.give(self.worlds, self.ground, RULES, commands)
         return commands["result"]
 
     def advance(self, loops: int) -> None:
-        step.advance(self.worlds, self.ground, RULES, loops, False)
+        entries.advance(self.worlds, self.ground, RULES, loops)

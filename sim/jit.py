@@ -21,8 +21,16 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER = _OPTIONS | {"nopython": True, "no_cpython_wrapper": True}
 # The kernels, and every module whose constants they freeze. Tables are passed as arguments.
-_SOURCES = ["sim/kernel/*.py", "sim/jit.py", "sim/state.py", "sim/rules.py", "maps/terrain.py"]
-_SOURCES += ["gamedata/traits.py", "gamedata/units.py", "gamedata/abilities.py"]
+_SOURCES = [
+    "sim/kernel/*.py",
+    "sim/jit.py",
+    "sim/handle.py",
+    "sim/state.py",
+    "sim/rules.py",
+    "sim/ground.py",
+    "maps/terrain.py",
+]
+_SOURCES += ["gamedata/traits.py", "gamedata/units.py", "gamedata/abilities/*.py", "gamedata/tables.py"]
 
 
 def _cache_folder() -> Path:
@@ -42,6 +50,12 @@ class _Unbuilt(JITCodeLibrary):
 
     Numba would optimise and assemble each kernel together with all that it calls, which doubles the time to compile.
     """
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
 
     def _optimize_functions(self, _: Any) -> None: ...
 
@@ -72,7 +86,7 @@ class _Inner(CPUDispatcher):
 
 def kernel(function: F) -> F:
     """For what only other kernels call."""
-    return _Inner(function, targetoptions=_INNER, pipeline_class=_InnerCompiler)
+    return _Inner(function, targetoptions=_INNER | {"forceinline": False}, pipeline_class=_InnerCompiler)
 
 
 def inlined(function: F) -> F:

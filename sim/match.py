@@ -1,23 +1,23 @@
 """The state of one whole game, and the plain things that are done to it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from gamedata import traits
-from gamedata.tables import Array
-from gamedata.units import TYPES, counts_as
+from gamedata.tables import NOWHERE, Array
+from gamedata.units import TYPE_COUNT, TYPES, counts_as
 from maps.board import Board
-from maps.terrain import Point
+from maps.terrain import VISIBLE, Point
 from sim import state
-from sim.births import bring_to_life
-from sim.kernel import step
-from sim.kernel.commands import NOWHERE
+from sim.ground import new_ground
+from sim.kernel import entries
 from sim.rules import RULES
 from sim.sites import Sites
 from sim.state import Record
 
-PLAYER_SLOTS = 1400  # besides the map's neutral units
+PLAYER_SLOTS = 2000  # besides the map's neutral units
 
 
 @dataclass
@@ -33,25 +33,38 @@ class Match:
         self.board = board
         self.rng = np.random.default_rng(seed)
         self.worlds = state.new_worlds(self.rng.integers(1 << 62, size=1), len(board.neutrals) + PLAYER_SLOTS)
-        self.ground = state.new_ground(np.zeros_like(board.terrain.walkable), board.terrain.height, board.terrain.area)
+        self.ground = new_ground(np.zeros_like(board.terrain.walkable), board.terrain.height, board.terrain.area)
         self.orders, self.players, self.clock = self.worlds.orders[0], self.worlds.players[0], self.worlds.clock[0, 0]
+        self.clock["attended"] = True
         self.news = {1: News(), 2: News()}
-        self.lost = np.zeros((3, 2, 2))  # (player, unit or structure, minerals or gas)
-        neutrals = board.neutrals
-        self._use_slots(len(neutrals))
-        bring_to_life(self.units, neutrals["type"], state.NEUTRAL, neutrals["x"], neutrals["y"])
-        self.units["contents"], self.units["stamped"] = neutrals["contents"], True
+        self.lost = np.zeros((3, TYPE_COUNT), int)  # how many of each type each player has lost
+        self.units = self.worlds.units[0, :0]
         self.sites = Sites(board.terrain, self.ground, self.units)
-        self.settle()
+        self._known: dict[tuple[str, int], Any] = {}  # what has been worked out since anything last changed
+        births = np.zeros(len(board.neutrals), entries.BIRTH)
+        for name in ("type", "x", "y"):
+            births[name] = board.neutrals[name]
+        self._call(entries.settle, births)
+        self.units["contents"], self.units["stamped"] = board.neutrals["contents"], True
         self.sites.restamp()
 
-    def _use_slots(self, count: int) -> None:
-        self.clock["slots"] = count
-        self.units = self.worlds.units[0, :count]
+    def _call(self, kernel: Any, *arguments: Any) -> None:
+        kernel(self.worlds, self.ground, RULES, *arguments)
+        self._known.clear()
+        if len(self.units) != self.clock["slots"]:
+            self.sites.units = self.units = self.worlds.units[0, : self.clock["slots"]]
 
     @property
     def loop(self) -> int:
         return int(self.clock["loop"])
+
+    @property
+    def zones(self) -> Array:
+        return self.worlds.zones[0, : self.clock["zones"]]
+
+    @property
+    def letters(self) -> Array:
+        return self.worlds.letters[0, : self.clock["letters"]]
 
     def is_on_map(self, place: Point) -> bool:
         rows, columns = self.ground.height.shape
@@ -72,51 +85,54 @@ class Match:
         )
 
     def finished_types(self, owner: int) -> set[int]:
-        slots = self.of(owner)
-        kinds = np.unique(self.units["type"][slots[self.units["built"][slots] >= 1]])
-        return {alias for kind in kinds.tolist() for alias in counts_as(kind)}
+        if ("finished", owner) not in self._known:
+            slots = self.of(owner)
+            kinds = set(self.units["type"][slots[self.units["built"][slots] >= 1]].tolist())
+            self._known["finished", owner] = {alias for kind in kinds for alias in counts_as(kind)}
+        return self._known["finished", owner]
 
     def pending(self, owner: int) -> tuple[Array, Array]:
         """The slot and the order of everything that a player has ordered and that is not over, sent or delivered."""
-        mine = self.of(owner)
-        which, place = np.nonzero(np.arange(self.orders.shape[1]) < self.units["orders"][mine, None])
-        letters = self.worlds.letters[0, : self.clock["letters"]]
-        slots = letters["tag"] >> state.SLOT_SHIFT & state.SLOT_MASK
-        own = self.units["owner"][slots] == owner
-        return np.concatenate([mine[which], slots[own]]), np.concatenate(
-            [self.orders[mine[which], place], letters["order"][own]]
-        )
+        if ("pending", owner) not in self._known:
+            mine, letters = self.of(owner), self.letters[self.letters["owner"] == owner]
+            which, place = np.nonzero(np.arange(self.orders.shape[1]) < self.units["orders"][mine, None])
+            slots = np.concatenate([mine[which], letters["tag"] >> state.SLOT_SHIFT & state.SLOT_MASK])
+            self._known["pending", owner] = slots, np.concatenate([self.orders[mine[which], place], letters["order"]])
+        return self._known["pending", owner]
+
+    def paint(self, grid: Array, owner: int) -> None:
+        """Updates a player's visibility grid, and which neutral units they see."""
+        entries.paint_visibility(self.worlds, self.ground, RULES, grid, owner)
+
+    def sees(self, owner: int, place: Point) -> bool:
+        grid = np.zeros(self.ground.height.shape, np.uint8)
+        self.paint(grid, owner)
+        return self.is_on_map(place) and grid[int(place[1]), int(place[0])] == VISIBLE
 
     @property
     def is_full(self) -> bool:
         return len(self.units) == self.worlds.units.shape[1] and not (self.units["state"] == state.FREE).any()
 
-    def spawn(self, kind: int, owner: int, x: float, y: float) -> Record:
-        free = np.flatnonzero(self.units["state"] == state.FREE)
-        if not len(free):
-            self._use_slots(len(self.units) + 1)
-            self.sites.units = self.units
-        slot = free[0] if len(free) else len(self.units) - 1
-        x0, y0, x1, y1 = self.board.terrain.area
-        bring_to_life(self.units[slot : slot + 1], kind, owner, min(max(x, x0), x1 - 0.01), min(max(y, y0), y1 - 0.01))
-        unit = self.units[slot]
-        self.settle(slice(slot, slot + 1))
+    def spawn(self, kind: int, owner: int, x: float, y: float, rises: int = 0) -> Record:
+        """A new unit, which takes `rises` loops to be finished. The game must not be full."""
+        births = np.array([(x, y, rises, 0, kind, owner, 0)], entries.BIRTH)
+        self._call(entries.settle, births)
+        unit = self.units[births["slot"][0]]
         if TYPES["width"][kind]:
             unit["stamped"] = True
-            if unit["traits"] & traits.REFINERY:
-                self._cap_geyser(unit)
-            self.sites.restamp()
-            self.settle()
+            under = (self.units["x"] == x) & (self.units["y"] == y) & (self.units["traits"] & traits.GEYSER != 0)
+            if unit["traits"] & traits.REFINERY and under.any():
+                unit["partner"] = self.units["tag"][under.argmax()]
+            self.restamp()
         return unit
 
-    def _cap_geyser(self, refinery: Record) -> None:
-        under = (self.units["x"] == refinery["x"]) & (self.units["y"] == refinery["y"])
-        for geyser in np.flatnonzero(under & (self.units["traits"] & traits.GEYSER != 0)):
-            refinery["partner"] = self.units["tag"][geyser]
+    def restamp(self) -> None:
+        self.sites.restamp()
+        self.settle()
 
-    def settle(self, slots: slice = slice(None)) -> None:
-        """Brings units up to date after a change of type, of upgrades or of the ground."""
-        step.settle(self.worlds.units[0, : len(self.units)][slots][None], self.worlds.players, self.ground.room, RULES)
+    def settle(self) -> None:
+        """Brings units up to date after a change of type, upgrades, life or the ground."""
+        self._call(entries.settle, np.zeros(0, entries.BIRTH))
 
     def tell(
         self,
@@ -128,38 +144,66 @@ class Match:
         queued: bool = False,
     ) -> Array:
         """Gives an order that costs no resources, and returns the result for each unit."""
-        commands = np.zeros(len(slots), step.COMMAND)
-        commands[:] = (target, x, y, 0, ability, 0, 0, queued)
-        commands["slot"] = slots
-        step.give(self.worlds, self.ground, RULES, commands)
+        commands = np.zeros(len(slots), entries.COMMAND)
+        if len(slots):
+            commands[:] = (target, x, y, 0, ability, 0, 0, queued, False)
+            commands["slot"] = slots
+            self._call(entries.give, commands)
         return commands["result"]
+
+    def ask(self, slots: Array | int, abilities: Array | int) -> Array:
+        """What ordering each would come to, wherever it were aimed."""
+        commands = np.zeros(np.broadcast(slots, abilities).size, entries.COMMAND)
+        commands["slot"], commands["ability"], commands["asked"] = slots, abilities, True
+        entries.give(self.worlds, self.ground, RULES, commands)
+        return commands["result"]
+
+    @property
+    def can_post(self) -> bool:
+        return self.clock["letters"] < self.worlds.letters.shape[1]
+
+    def post(self, unit: Record, queued: bool, **order: float) -> None:
+        """Sends an order that Python has checked, by the fields of ORDER."""
+        fields = tuple(order.get(name, 0) for name in state.ORDER.names or ())
+        due = self.loop + self.clock["delay"]
+        self.worlds.letters[0, self.clock["letters"]] = (unit["tag"], due, unit["owner"], queued, fields)
+        self.clock["letters"] += 1
+        self._known.pop(("pending", unit["owner"]), None)
+
+    def drop_order(self, unit: Record, place: int) -> None:
+        queue = self.orders[unit["slot"]]
+        queue[place:-1] = queue[place + 1 :].copy()
+        unit["orders"] -= 1
+        self._known.clear()
 
     def run(self, loops: int) -> None:
         """Plays on for `loops`, or until something needs seeing to; with 0 it only updates vision and supply."""
-        step.advance(self.worlds, self.ground, RULES, loops, True)
+        self._call(entries.advance, loops)
+
+    def part_with_addon(self, building: Record) -> None:
+        """On its own, an add-on is a plain tech lab or reactor."""
+        if (addon := self.find(int(building["partner"]))) is not None and addon["traits"] & traits.ADDON:
+            addon["type"], building["partner"] = counts_as(int(addon["type"]))[-1], 0
 
     def bury(self) -> None:
         """Frees the slots of the dead. A player hears only of deaths in their sight."""
-        footprints = False
+        footprints = power = False
         for slot in np.flatnonzero(self.units["state"] == state.DEAD):
             unit = self.units[slot]
             unit["state"] = state.FREE
-            footprints |= unit["stamped"]
+            footprints, power = footprints or unit["stamped"], power or TYPES["power"][unit["type"]]
             for owner, news in self.news.items():
                 if unit["seen"] >> owner & 1:
                     news.deaths.append(int(unit["tag"]))
-            if (addon := self.find(int(unit["partner"]))) is not None and addon["traits"] & traits.ADDON:
-                addon["type"] = counts_as(int(addon["type"]))[-1]  # on its own, it is a plain tech lab or reactor
-            kind = TYPES[unit["type"]]
-            if kind["value"]:
-                self.lost[unit["owner"], int(kind["traits"] & traits.STRUCTURE != 0)] += kind["minerals"], kind["gas"]
-            unstarted = self.orders[slot, : unit["orders"]]
-            for order in unstarted[unstarted["does"] == state.BUILD]:
-                self.pay(unit["owner"], -order["minerals"], -order["gas"])
+            self.part_with_addon(unit)
+            self.lost[unit["owner"], unit["type"]] += unit["life"] <= 0 and not unit["traits"] & traits.ILLUSION
+            self._known.clear()
         if footprints:
             self.sites.restamp()
+        elif power:
+            self.sites.update_power()
 
-    def pay(self, owner: int, minerals: int, gas: int) -> None:
+    def pay(self, owner: int, minerals: float, gas: float) -> None:
         player = self.players[owner]
         for name, amount in (("minerals", minerals), ("gas", gas)):
             player[name] -= amount

@@ -1,40 +1,51 @@
 """Orders that cost resources: checked as the game checks them, and paid for on ordering."""
 
+from functools import cache
+
 import numpy as np
 from s2clientprotocol import error_pb2 as error
+from sc2.ids.ability_id import AbilityId
 
 from gamedata import traits
 from gamedata.recipes import ADDON_OFFSET, REACTOR, RECIPES, TECH_LAB, How, Recipe, generic
 from gamedata.units import TYPES, counts_as
+from maps.terrain import Point
 from sim import state
 from sim.match import Match
 from sim.sites import snap
 from sim.state import Record
 
 QUEUE, QUEUE_WITH_REACTOR = 5, 8
-_BY_ID: dict[int, list[Recipe]] = {}
-for _recipe in RECIPES.values():
-    for _ability in {_recipe.ability, generic(_recipe.ability)}:
-        _BY_ID.setdefault(_ability, []).append(_recipe)
+SITED = (How.BUILD, How.ADDON, How.PLACE, How.WARP)
+_ONE_AT_A_TIME = (How.MORPH, How.HATCH, How.ADDON, How.WARP, How.PLACE, How.STOCK)
+_IDS = {ability for recipe in RECIPES.values() for ability in (recipe.ability, generic(recipe.ability))}
 
 
 def is_purchase(ability: int) -> bool:
-    return ability in _BY_ID
+    return ability in _IDS
 
 
-def can_make(match: Match, unit: Record, recipe: Recipe) -> bool:
-    """Whether the recipe is on this unit's command card at all."""
-    kind = int(unit["type"])
-    if recipe.how is How.RESEARCH:
-        upgrades = match.players["upgrades"][unit["owner"]]
-        if upgrades[recipe.product] or (recipe.after and not upgrades[recipe.after]):
-            return False
-    return unit["built"] >= 1 and recipe.maker in (counts_as(kind) if recipe.how is not How.MORPH else (kind,))
+@cache
+def _recipes_of(kind: int) -> tuple[Recipe, ...]:
+    """A mode makes nothing, except that a flying building can land for an add-on. An Orbital is no mode."""
+    base = int(TYPES["base"][kind])
+    makers = counts_as(kind) if base == kind and kind not in _RETOOLED else (kind,)
+    own = [one for one in RECIPES.values() if one.maker in (makers if one.how is not How.MORPH else (kind,))]
+    return (*own, *(one for one in RECIPES.values() if one.how is How.ADDON and one.maker == base != kind))
 
 
-def recipe_for(match: Match, unit: Record, ability: int) -> Recipe | None:
-    """A generic id can mean several, such as each level of an upgrade."""
-    return next((recipe for recipe in _BY_ID[ability] if can_make(match, unit, recipe)), None)
+_RETOOLED = {recipe.maker for recipe in RECIPES.values() if recipe.how is How.WARP}
+
+
+def on_card(match: Match, unit: Record) -> list[Recipe]:
+    """The recipes that are on a unit's command card at all."""
+    upgrades = match.players["upgrades"][unit["owner"]]
+    return [
+        recipe
+        for recipe in (_recipes_of(int(unit["type"])) if unit["built"] >= 1 and not unit["expires_at"] else ())
+        if recipe.how is not How.RESEARCH
+        or not (upgrades[recipe.product] or (recipe.after and not upgrades[recipe.after]))
+    ]
 
 
 def addon_of(match: Match, unit: Record) -> tuple[int, ...]:
@@ -44,66 +55,112 @@ def addon_of(match: Match, unit: Record) -> tuple[int, ...]:
     return counts_as(int(addon["type"])) if addon is not None and finished else ()
 
 
+def _is_unlocked(match: Match, unit: Record, recipe: Recipe) -> bool:
+    finished, orders = match.finished_types(unit["owner"]), match.pending(unit["owner"])[1]
+    if not finished.issuperset(recipe.requires) or unit["unpowered"] or unit["traits"] & traits.SILENCED:
+        return False
+    if recipe.how is How.RESEARCH:
+        return recipe.ability not in orders["ability"]
+    if TYPES["traits"][recipe.product] & traits.HEROIC:
+        return recipe.product not in finished and recipe.ability not in orders["ability"]
+    if recipe.how is How.ADDON:
+        return match.find(int(unit["partner"])) is None
+    return (TECH_LAB in addon_of(match, unit) or not recipe.needs_tech_lab) and not unit["stock"]
+
+
 def check(match: Match, unit: Record, recipe: Recipe) -> int:
-    """The result of ordering a recipe that `can_make` allows, wherever it is to stand."""
-    owner = unit["owner"]
-    player = match.players[owner]
-    if not match.finished_types(owner).issuperset(recipe.requires) or unit["unpowered"]:
+    """The result of ordering a recipe that is `on_card`, wherever it is to stand."""
+    player, letters = match.players[unit["owner"]], match.letters
+    if not _is_unlocked(match, unit, recipe):
         return error.NotSupported
-    if recipe.needs_tech_lab and TECH_LAB not in addon_of(match, unit):
-        return error.NotSupported
-    slots, orders = match.pending(owner)
-    if recipe.how is How.RESEARCH and (orders["ability"] == recipe.ability).any():
-        return error.NotSupported
-    jobs = orders[(slots == unit["slot"]) & (orders["does"] == state.PRODUCE)]
-    if recipe.how in (How.MORPH, How.HATCH, How.ADDON) and len(jobs):
+    slots, orders = match.pending(unit["owner"])
+    jobs = orders["does"][slots == unit["slot"]].tolist()
+    transforming = unit["stamped"] and unit["orders"] and match.orders["does"][unit["slot"], 0] == state.CAST
+    if transforming or (recipe.how in _ONE_AT_A_TIME and state.PRODUCE in jobs):
         return error.CantQueueThatOrder
-    if recipe.how is How.ADDON and match.find(int(unit["partner"])) is not None:
-        return error.NotSupported
-    if len(jobs) >= (QUEUE_WITH_REACTOR if REACTOR in addon_of(match, unit) else QUEUE):
+    if unit["traits"] & traits.HALL and any(
+        _is_morph(one) for one in orders["ability"][slots == unit["slot"]].tolist()
+    ):
+        return error.CantQueueThatOrder
+    if jobs.count(state.PRODUCE) >= (QUEUE_WITH_REACTOR if REACTOR in addon_of(match, unit) else QUEUE):
         return error.QueueIsFull
+    if recipe.how in (How.WARP, How.PLACE) and unit["ready_at"][0] > match.loop:
+        return error.Cooldown
     if player["minerals"] < recipe.minerals:
         return error.NotEnoughMinerals
     if player["gas"] < recipe.gas:
         return error.NotEnoughVespene
-    letters = match.worlds.letters[0, : match.clock["letters"]]
-    promised = letters["order"]["supply"][np.isin(letters["tag"], match.units["tag"][slots])].sum()
+    promised = letters["order"]["supply"][letters["owner"] == unit["owner"]].sum()
     if recipe.supply and player["supply"] + promised + recipe.supply > player["cap"]:
         return error.NotEnoughFood
-    return error.QueueIsFull if match.clock["letters"] == match.worlds.letters.shape[1] else error.Success
+    return error.Success if match.can_post else error.QueueIsFull
 
 
-def buy(
-    match: Match, unit: Record, recipe: Recipe, target: int, place: tuple[float, float] | None, queued: bool
-) -> int:
+@cache
+def _is_morph(ability: int) -> bool:
+    return any(recipe.ability == ability and recipe.how is How.MORPH for recipe in RECIPES.values())
+
+
+def check_site(match: Match, owner: int, recipe: Recipe, x: float, y: float, known_only: bool = True) -> int:
+    """For a recipe that is SITED."""
+    if not match.is_on_map((x, y)):
+        return error.CantBuildLocationInvalid
+    if recipe.how in (How.WARP, How.PLACE) and not match.sees(owner, (x, y)):
+        return error.CantSeeBuildLocation
+    if recipe.how is How.WARP:
+        return match.sites.check_warp(owner, recipe.product, x, y)
+    return match.sites.check(owner, recipe.product, x, y, known_only)
+
+
+def order(match: Match, unit: Record, ability: int, target: int, place: Point | None, queued: bool) -> int:
+    """A generic id can mean several recipes, such as each level of an upgrade."""
+    recipe = next((one for one in on_card(match, unit) if ability in (one.ability, generic(one.ability))), None)
+    return buy(match, unit, recipe, target, place, queued) if recipe else error.NotSupported
+
+
+def _site_of(match: Match, unit: Record, recipe: Recipe, target: int, place: Point | None) -> Point | None:
+    """Where the product is to be, or None if the order is not aimed as it must be."""
+    if recipe.how is How.ADDON:
+        beside = snap(recipe.maker, *place) if place else (unit["x"], unit["y"])
+        stays = not unit["stamped"] or np.allclose(beside, (unit["x"], unit["y"]))
+        return (beside[0] + ADDON_OFFSET[0], beside[1] + ADDON_OFFSET[1]) if stays else None
+    if recipe.how not in SITED:
+        return None if place or target else (unit["x"], unit["y"])
+    if TYPES["traits"][recipe.product] & traits.REFINERY:
+        geyser = match.find(target)
+        return None if geyser is None else (geyser["x"], geyser["y"])
+    return snap(recipe.product, *place) if place and recipe.how is not How.WARP else place
+
+
+def buy(match: Match, unit: Record, recipe: Recipe, target: int, place: Point | None, queued: bool) -> int:
     if (result := check(match, unit, recipe)) != error.Success:
         return result
-    x, y = unit["x"], unit["y"]
-    if recipe.how is How.BUILD:
-        geyser = match.find(target)
-        on_geyser = bool(TYPES["traits"][recipe.product] & traits.REFINERY)
-        if on_geyser and geyser is not None:
-            x, y = geyser["x"], geyser["y"]
-        elif place and not on_geyser:
-            x, y = snap(recipe.product, *place)
-        else:
-            return error.MustTargetUnit if on_geyser else error.Error
-    elif recipe.how is How.ADDON and (place is None or np.allclose(place, (x, y))):
-        x, y = x + ADDON_OFFSET[0], y + ADDON_OFFSET[1]
-    elif place or target:
-        return error.Error
-    if recipe.how in (How.BUILD, How.ADDON):
-        result = match.sites.check(unit["owner"], recipe.product, x, y, known_only=True)
-        if result != error.Success:
+    if (site := _site_of(match, unit, recipe, target, place)) is None:
+        pumps = recipe.how is How.BUILD and TYPES["traits"][recipe.product] & traits.REFINERY
+        return error.MustTargetUnit if pumps else error.Error
+    if recipe.how in SITED and (result := check_site(match, unit["owner"], recipe, *site)) != error.Success:
+        return result
+    if recipe.how is How.ADDON and not unit["stamped"]:
+        x, y = site[0] - ADDON_OFFSET[0], site[1] - ADDON_OFFSET[1]
+        if (result := match.sites.check(unit["owner"], recipe.maker, x, y, True)) != error.Success:
             return result
+        result, queued = match.tell([unit["slot"]], AbilityId.LAND.value, 0, x, y, queued).item(), True
+        if result != error.Success or not match.can_post:
+            return error.QueueIsFull
     match.pay(unit["owner"], recipe.minerals, recipe.gas)
-    does = state.BUILD if recipe.how is How.BUILD else state.PRODUCE
-    # An egg or an add-on appears at once, and takes its time from there.
-    loops = 0 if recipe.via or recipe.how is How.ADDON else recipe.loops
-    letter = match.worlds.letters[0, match.clock["letters"]]
-    letter["tag"], letter["due"], letter["queued"] = unit["tag"], match.loop + match.clock["delay"], queued
-    order = {"target": target, "x": x, "y": y, "loops": loops, "supply": recipe.supply, "ability": recipe.ability}
-    order |= {"row": recipe.product, "minerals": recipe.minerals, "gas": recipe.gas, "does": does}
-    letter["order"] = tuple(order.get(name, 0) for name in state.ORDER.names or ())
-    match.clock["letters"] += 1
+    match.post(
+        unit,
+        queued,
+        does=state.BUILD if recipe.how is How.BUILD else state.PRODUCE,
+        ability=recipe.ability,
+        product=recipe.product,
+        target=target,
+        x=site[0],
+        y=site[1],
+        # An egg, an add-on or a warp-in appears at once, and takes its time from there.
+        loops=0 if recipe.via or recipe.how in SITED else recipe.loops,
+        supply=recipe.supply,
+        minerals=recipe.minerals,
+        gas=recipe.gas,
+    )
     return error.Success

@@ -31,13 +31,12 @@ class Sandbox(Session):
         self.prepare = prepare
 
     def on_join_game(self, request, response):
-        while True:
-            self.status = api.init_game
-            super().on_join_game(request, response)
-            if self.game.starts[1] == self.setup.board.starts[0]:
-                break
-            self.setup = replace(self.setup, seed=self.setup.seed + 1000)
-        self.computer = None
+        room = self.room
+        while self.game.starts[1] != self.setup.board.starts[0]:
+            room.game = None
+            room.create(replace(self.setup, seed=self.setup.seed + 1000))
+        room.computer = None
+        super().on_join_game(request, response)
         if self.prepare:
             self.prepare(self)
 

@@ -11,11 +11,13 @@ from combat.matchups import Matchups
 from combat.policies import BASELINES, Policy
 from gamedata import traits
 from gamedata.catalog import Catalog
+from gamedata.recipes import UPGRADE_COUNT
 from gamedata.tables import Array, as_bytes, select
 from gamedata.units import TYPES
 from maps.practice import build
 from sim import state
 from sim.battles import Battles
+from sim.ground import new_ground
 from sim.rules import RULES
 from training.scenarios import Scenario
 from world.orders import drop_repeats
@@ -43,11 +45,11 @@ class Site:
         """One of our maps, or `open`."""
         if name == "open":
             walkable = np.pad(np.ones((OPEN_SIDE - 2, OPEN_SIDE - 2), bool), 1)
-            ground = state.new_ground(walkable, np.zeros(walkable.shape), (1, 1, OPEN_SIDE - 1, OPEN_SIDE - 1), 1)
+            ground = new_ground(walkable, np.zeros(walkable.shape), (1, 1, OPEN_SIDE - 1, OPEN_SIDE - 1), 1)
             return Site(ground, walkable, np.full((1, 2), OPEN_SIDE / 2))
         terrain = build(name).terrain
         clearings = np.argwhere(binary_erosion(terrain.walkable, iterations=4))[:, ::-1] + 0.5
-        return Site(state.new_ground(terrain.walkable, terrain.height, terrain.area), terrain.walkable, clearings)
+        return Site(new_ground(terrain.walkable, terrain.height, terrain.area), terrain.walkable, clearings)
 
     def camps(self, rng: np.random.Generator, apart: float) -> Array:
         """Two places this far apart, with a way between them that is not much longer."""
@@ -61,11 +63,10 @@ class Site:
 
 @dataclass(frozen=True, eq=False)
 class Arena:
-    """A batch of battles. Our units fill the first `split` slots."""
+    """A batch of battles."""
 
     battles: Battles
     site: Site
-    split: int
     opponent: Policy
 
     @classmethod
@@ -74,7 +75,7 @@ class Arena:
         split, rest = (max(sum(getattr(one, side).values()) for one in scenarios) for side in ("own", "enemy"))
         types = np.zeros((len(scenarios), split + rest), int)
         spots = np.ones((*types.shape, 2))
-        upgrades = np.zeros((len(scenarios), 2, state.UPGRADE_COUNT), bool)
+        upgrades = np.zeros((len(scenarios), 2, UPGRADE_COUNT), bool)
         for index, (scenario, seed) in enumerate(zip(scenarios, seeds, strict=True)):
             rng = np.random.default_rng(seed)
             armies = [_formation(rng, army) for army in (scenario.own, scenario.enemy)]
@@ -86,16 +87,13 @@ class Arena:
         spots = np.clip(spots, site.ground.bounds[:2] + 0.5, site.ground.bounds[2:4] - 0.5)
         owners = np.where(np.arange(split + rest) < split, OWN, ENEMY)
         battles = Battles.start(site.ground, types, owners, spots, upgrades, np.array(seeds))
-        return cls(battles, site, split, BASELINES[scenarios[0].enemy_policy])
+        return cls(battles, site, BASELINES[scenarios[0].enemy_policy])
 
     def __len__(self) -> int:
         return len(self.battles)
 
     def take(self, which: Array) -> "Arena":
         return replace(self, battles=self.battles.take(which))
-
-    def _slots(self, side: int) -> slice:
-        return slice(0, self.split) if side == OWN else slice(self.split, None)
 
     def views(self) -> tuple[Fight, Fight]:
         """The fights as we see them, and as the enemy does."""
@@ -104,9 +102,9 @@ class Arena:
 
     def _observe(self, side: int) -> tuple[Array, Array]:
         """A side's living units as it sees them, packed to the front, and which of them the other side can target."""
-        worlds, slots = self.battles.worlds, self._slots(side)
-        alive = worlds.units["state"][:, slots] == state.ALIVE
-        packed = np.argsort(~alive, axis=1, kind="stable")[:, : max(alive.sum(axis=1).max(), 1)] + slots.start
+        worlds = self.battles.worlds
+        alive = (worlds.units["state"] == state.ALIVE) & (worlds.units["owner"] == side)
+        packed = np.argsort(~alive, axis=1, kind="stable")[:, : max(alive.sum(axis=1).max(), 1)]
         packed += np.arange(len(self))[:, None] * worlds.units.shape[1]
         units, order = (
             select(worlds.units.ravel(), packed),
@@ -115,14 +113,14 @@ class Arena:
         shown, busy = np.zeros(units.shape, UNIT), units["orders"] > 0
         for name in _SHOWN:
             shown[name] = units[name]
-        shown["type"] = units["type"] * (units["state"] == state.ALIVE)
+        shown["type"] = units["type"] * ((units["state"] == state.ALIVE) & (units["owner"] == side))
         shown["flying"] = units["traits"] & traits.FLYING != 0
         shown["facing"] = np.arctan2(units["facing_y"], units["facing_x"])
         shown["order"], shown["target"] = RULES.abilities["generic"][order["row"]] * busy, order["target"] * busy
         shown["target_x"], shown["target_y"] = order["x"], order["y"]
         shown["cooldown"], shown["ready_in"] = (
             np.maximum(units["cooldown"], 0),
-            units["ready_at"] - worlds.clock["loop"],
+            units["ready_at"][..., 0] - worlds.clock["loop"],
         )
         return shown, units["detected"] >> (3 - side) & 1
 
@@ -157,7 +155,7 @@ class Arena:
         full = np.maximum(units["life_max"] + TYPES["shields"][units["type"]], 1)
         value = TYPES["value"][units["type"]] * (units["state"] == state.ALIVE)
         value = value * (1 - wounds * (1 - (units["life"] + units["shield"]) / full))
-        return np.stack([value[:, self._slots(side)].sum(axis=1) for side in (OWN, ENEMY)], axis=1)
+        return np.stack([(value * (units["owner"] == side)).sum(axis=1) for side in (OWN, ENEMY)], axis=1)
 
     @property
     def standing(self) -> Array:

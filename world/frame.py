@@ -7,17 +7,15 @@ import numpy as np
 from s2clientprotocol import raw_pb2, sc2api_pb2
 from sc2.ids.ability_id import AbilityId
 from sc2.ids.effect_id import EffectId
-from sc2.ids.unit_typeid import UnitTypeId
 
-from gamedata.abilities import BUFFS
+from gamedata.abilities import SPELLS
+from gamedata.abilities.buffs import BUFFS
 from gamedata.recipes import BY_ABILITY, generic
-from gamedata.tables import Array
-from maps.terrain import unpack
+from gamedata.tables import FIRST_HONEST_BUILD, Array
+from maps.terrain import VISIBLE, unpack
 from world.units import UNIT
 
 NEUTRAL = np.dtype([("tag", "u8"), ("type", "i4"), ("x", "f4"), ("y", "f4")], align=True)
-VISIBLE = 2
-FIRST_HONEST_BUILD = 82457  # older builds, like the ladder's, mark an unseen attacker on high ground as visible
 # The radius of each effect that is worth stepping out of, and whether it hurts its owner's units too.
 HAZARDS = {
     EffectId.PSISTORMPERSISTENT.value: (1.5, True),
@@ -25,7 +23,7 @@ HAZARDS = {
     EffectId.NUKEPERSISTENT.value: (8.0, True),
     EffectId.BLINDINGCLOUDCP.value: (2.0, False),
 }
-_NOT_UNITS = {UnitTypeId[name].value for name in ("FORCEFIELD", "KD8CHARGE", "PARASITICBOMBDUMMY")}
+_NOT_UNITS = {effect.shown_as.value for spell in SPELLS for effect in spell.effects} - {0}
 _GENERIC = {ability.value: generic(ability.value) for ability in AbilityId}
 _BUFF_BITS = {buff.id.value: buff.bit for buff in BUFFS}
 
@@ -115,8 +113,19 @@ def _row(unit: raw_pb2.Unit, jobs: list[Job]) -> tuple[float, ...]:
         buffs |= _BUFF_BITS.get(buff, 0)
     cloaked = unit.cloak == raw_pb2.Cloaked
     return (
-        *(tag, target, unit.add_on_tag, place.x, place.y, unit.facing, unit.radius, unit.health, unit.health_max),
+        *(
+            tag,
+            target,
+            unit.add_on_tag,
+            buffs,
+            place.x,
+            place.y,
+            unit.facing,
+            unit.radius,
+            unit.health,
+            unit.health_max,
+        ),
         *(unit.shield, unit.energy, unit.build_progress, unit.weapon_cooldown, 0, target_x, target_y),
-        *(unit.unit_type, buffs, unit.vespene_contents, order, unit.attack_upgrade_level, unit.armor_upgrade_level),
+        *(unit.unit_type, unit.vespene_contents, order, unit.attack_upgrade_level, unit.armor_upgrade_level),
         *(unit.is_flying, cloaked or unit.display_type != raw_pb2.Visible, cloaked),
     )

@@ -3,11 +3,10 @@
 import numpy as np
 from sc2.ids.ability_id import AbilityId
 
-from gamedata.tables import Array
+from gamedata.tables import NOWHERE, Array
 
 ATTACK, MOVE, SMART = AbilityId.ATTACK.value, AbilityId.MOVE.value, AbilityId.SMART.value
 GATHER, RETURN = AbilityId.HARVEST_GATHER.value, AbilityId.HARVEST_RETURN.value
-NOWHERE = -1.0
 SAME_PLACE = 0.5  # cells
 
 # An ability of 0 is no order. An order aims at the unit `target`, else at (x, y), else at nothing.

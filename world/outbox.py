@@ -2,16 +2,14 @@
 
 from s2clientprotocol import sc2api_pb2
 
-from gamedata.abilities import SPELLS, Effect
+from gamedata.abilities import SPELLS
 from gamedata.recipes import generic
-from gamedata.tables import Array
+from gamedata.tables import NOWHERE, Array
 from maps.terrain import Point
-from world.orders import ATTACK, GATHER, MOVE, NOWHERE
+from world.orders import ATTACK, GATHER, MOVE
 
 # Any other order that is sent to several units at once is carried out by only one of them.
-_FOR_ALL = {ATTACK, MOVE, GATHER} | {
-    generic(one.id.value) for one in SPELLS if one.effect in (Effect.BUFF_SELF, Effect.MODE)
-}
+_FOR_ALL = {ATTACK, MOVE, GATHER} | {generic(one.id.value) for one in SPELLS if one.is_for_all}
 
 
 class Outbox:

@@ -4,7 +4,8 @@ import numpy as np
 from sc2.ids.ability_id import AbilityId
 
 from gamedata import traits
-from gamedata.abilities import INJECT, MARAUDER_STIMPACK, MARINE_STIMPACK, SIEGE, UNSIEGE
+from gamedata.abilities.terran import MARAUDER_STIMPACK, MARINE_STIMPACK, SIEGE, UNSIEGE
+from gamedata.abilities.zerg import INJECT
 from gamedata.tables import Array
 from gamedata.units import WEAPONS
 from maps.atlas import UNREACHABLE, Atlas
@@ -148,7 +149,7 @@ class Army:
         for spell in (MARINE_STIMPACK, MARAUDER_STIMPACK):
             eager = (kind == spell.caster.value) & (army["victim"] != 0) & (army["buffs"] == 0) & healthy
             game.tell(army["slot"][eager], spell.id.value)
-        settled = game.orders["does"][army["slot"], 0] * (army["orders"] > 0) != state.MODE
+        settled = game.orders["does"][army["slot"], 0] * (army["orders"] > 0) != state.CAST
         sieging = (kind == SIEGE.caster.value) & (far < 13) & (far > 5)
         game.tell(army["slot"][sieging & settled], SIEGE.id.value)
         game.tell(army["slot"][(kind == UNSIEGE.caster.value) & (far > 16) & settled], UNSIEGE.id.value)

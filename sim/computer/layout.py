@@ -13,7 +13,8 @@ from sim import state
 from sim.computer.survey import Survey, spots
 from sim.economy import MINING_RADIUS
 from sim.game import Game
-from sim.sites import PYLON, snap
+from sim.ground import NARROW
+from sim.sites import snap
 
 TRIES = 40
 
@@ -22,7 +23,7 @@ class Layout:
     def __init__(self, game: Game, owner: int, rng: np.random.Generator) -> None:
         self.game, self.owner, self.rng = game, owner, rng
         board = game.board
-        self.atlas = Atlas(find_points(board.terrain, board.resources), game.ground.room > 0)
+        self.atlas = Atlas(find_points(board.terrain, board.resources), game.ground.room >= NARROW)
         self.kept_clear = np.zeros_like(board.terrain.walkable)
         for point in self.atlas.points:
             self.kept_clear[window(*point.position, 7, 7)] = True
@@ -37,7 +38,11 @@ class Layout:
             return self._expansion(kind, pending)
         if bits & traits.REFINERY:
             return self._geyser(survey, pending)
-        anchors = survey.own[survey.own["type"] == PYLON] if bits & traits.NEEDS_POWER else survey.halls
+        anchors = (
+            survey.structures[TYPES["power"][survey.structures["type"]] > 0]
+            if bits & traits.NEEDS_POWER
+            else survey.halls
+        )
         anchors = spots(anchors[anchors["built"] >= 1])
         for attempt in range(TRIES if len(anchors) else 0):
             far = self.rng.uniform(3, 6.5) if bits & traits.NEEDS_POWER else self.rng.uniform(6, 10 + attempt / 3)

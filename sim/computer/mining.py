@@ -3,7 +3,10 @@
 import numpy as np
 
 from gamedata import traits
-from gamedata.abilities import CHRONO, CHRONO_BOOST, INJECT, INJECTED, MULE
+from gamedata.abilities.buffs import CHRONO, INJECTED
+from gamedata.abilities.protoss import CHRONO_BOOST
+from gamedata.abilities.terran import MULE
+from gamedata.abilities.zerg import INJECT
 from gamedata.tables import Array
 from sim import economy, state
 from sim.computer.survey import Survey, having, spots

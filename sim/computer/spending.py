@@ -112,7 +112,7 @@ class Spending:
         kinds = [kind for kind in np.unique(own["type"]).tolist() if recipe.maker in counts_as(kind)]
         makers = own["slot"][np.isin(own["type"], kinds)].tolist()
         for slot in (slot for slot in makers if slot not in self.busy):
-            if not purchases.can_make(game, game.units[slot], recipe):
+            if recipe not in purchases.on_card(game, game.units[slot]):
                 continue
             result = purchases.check(game, game.units[slot], recipe)
             if result in _SHORT or (result == error.Success and ((bank - self.saved < price) & (price > 0)).any()):

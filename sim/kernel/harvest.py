@@ -13,15 +13,14 @@ MULE = UnitTypeId.MULE.value
 MINING_LOOPS, GAS_LOOPS, MULE_LOOPS = 45, 32, 91
 PAUSE_LOOPS = 15  # after mining, before it turns for home: 8 in the data, the rest fitted to replays
 REACH = 0.05
-SEARCH_RADIUS = 10  # for another patch when its own is gone
-PATIENCE = 25  # loops that it would rather wait than walk to another patch
-HOP_RADIUS = 5  # for a free patch when its own is taken
+SEARCH_RADIUS = 10  # for another patch when its own is gone or crowded
+ANY_CREW = 1000
 
 
 @inlined
 def _reach(w: World, u: Record, target: Record) -> bool:
     """One loop towards a patch or a town hall. Returns whether it is there."""
-    between = gap(w.rules.types, u, target)
+    between = gap(w, u, target)
     if between <= REACH:
         return True
     walk(w, u, target.x, target.y, length(target.x - u.x, target.y - u.y) - between - 0.1, between)
@@ -29,13 +28,22 @@ def _reach(w: World, u: Record, target: Record) -> bool:
 
 
 @kernel
-def _nearest_patch(w: World, x: float, y: float, reach: float, free_only: bool) -> int:
+def _crew(w: World, patch: Record) -> int:
+    """How many workers nearby are assigned to a patch."""
+    count = 0
+    for index in range(*strip(w, patch.x, SEARCH_RADIUS)):
+        slot = w.sweep[index].slot
+        count += w.units[slot].traits & traits.WORKER != 0 and w.orders[slot, 0].target == patch.tag and w.units[slot].orders > 0
+    return count
+
+
+@kernel
+def _nearest_patch(w: World, x: float, y: float, reach: float, largest_crew: int) -> int:
     best = -1
     for index in range(*strip(w, x, reach)):
         patch = w.units[w.sweep[index].slot]
         far = length(patch.x - x, patch.y - y)
-        taken = free_only and patch.busy_until >= w.clock.loop
-        if patch.state == state.ALIVE and patch.traits & traits.MINERALS and far < reach and not taken:
+        if patch.state == state.ALIVE and patch.traits & traits.MINERALS and far < reach and _crew(w, patch) <= largest_crew:
             best, reach = patch.slot, far
     return best
 
@@ -76,9 +84,9 @@ def _take(w: World, u: Record, source: Record, amount: int) -> None:
 def _mine(w: World, u: Record, order: Record, patch: Record) -> None:
     loop, mule = w.clock.loop, u.type == MULE
     if u.timer == 0 and (patch.mule_until if mule else patch.busy_until) >= loop:
-        # A worker that has just arrived to a long wait looks round once for a free patch.
-        if not mule and u.speed > 0 and MINING_LOOPS - patch.timer > PATIENCE:
-            free = _nearest_patch(w, patch.x, patch.y, HOP_RADIUS, True)
+        # A worker that has just arrived to a wait looks round once for a patch that is less crowded.
+        if not mule and u.speed > 0:
+            free = _nearest_patch(w, patch.x, patch.y, SEARCH_RADIUS, _crew(w, patch) - 2)
             if free >= 0:
                 order.target = w.units[free].tag
         return
@@ -87,7 +95,7 @@ def _mine(w: World, u: Record, order: Record, patch: Record) -> None:
     if mule:
         patch.mule_until = 0 if done else loop + 1
     else:
-        patch.busy_until, patch.timer = 0 if done else loop + 1, u.timer
+        patch.busy_until = 0 if done else loop + 1
     if done:
         _take(w, u, patch, 25 if mule else 7 if patch.traits & traits.RICH else 5)
         order.phase, u.timer = state.STARTED, PAUSE_LOOPS
@@ -120,7 +128,7 @@ def harvest(w: World, u: Record, order: Record) -> bool:
     slot = slot_of(w.units, order.target)
     if slot < 0:
         u.state, u.timer = state.ALIVE, 0
-        slot = _nearest_patch(w, order.x, order.y, SEARCH_RADIUS, False)
+        slot = _nearest_patch(w, order.x, order.y, SEARCH_RADIUS, ANY_CREW)
         if slot < 0:
             return True
         order.target = w.units[slot].tag

@@ -3,7 +3,7 @@
 from math import cos, sin, sqrt
 
 from gamedata import traits
-from gamedata.tables import Array
+from sim.ground import CLIFF, NARROW, OPEN
 from sim.jit import inlined, kernel
 from sim.kernel.paths import clear_line, fits, waypoint
 from sim.kernel.space import BUMPS_AIR, BUMPS_GROUND, length
@@ -11,13 +11,12 @@ from sim.state import Ground, Record, World
 
 STEER_EVERY = 16  # loops
 CHECK_EVERY = 16
-LARGEST_MOBILE_RADIUS = 1.4
 AIR_SEPARATION = 0.04  # cells a loop
 
 
 @inlined
 def room_needed(u: Record) -> int:
-    return 2 if u.traits & traits.WIDE else 1
+    return OPEN if u.traits & traits.WIDE else CLIFF if u.traits & traits.CLIMBS else NARROW
 
 
 @inlined
@@ -33,9 +32,9 @@ def face(u: Record, turn: float, x: float, y: float) -> bool:
 
 
 @kernel
-def shift(room: Array, bounds: Array, u: Record, dx: float, dy: float) -> None:
+def shift(w: World, u: Record, dx: float, dy: float) -> None:
     """Moves a unit by less than a cell, sliding along whatever is in the way."""
-    old_x, old_y = u.x, u.y
+    room, bounds, old_x, old_y = w.ground.room, w.ground.bounds, u.x, u.y
     u.x = min(max(u.x + dx, bounds[0] + 0.01), bounds[2] - 0.01)
     u.y = min(max(u.y + dy, bounds[1] + 0.01), bounds[3] - 0.01)
     if u.traits & traits.FLYING:
@@ -69,7 +68,7 @@ def walk(w: World, u: Record, x: float, y: float, short: float, brake: float) ->
     ground, kind, loop = w.ground, w.rules.types[u.type], w.clock.loop
     if u.top_speed == 0:
         return False
-    top, onward = u.top_speed * u.haste, True
+    top, onward = u.top_speed, True
     if not u.traits & traits.FLYING:
         at_waypoint = not u.straight and abs(u.way_x - u.x) + abs(u.way_y - u.y) < 0.3
         if loop >= u.steer_at or at_waypoint or abs(x - u.goal_x) + abs(y - u.goal_y) > 1.5:
@@ -79,19 +78,25 @@ def walk(w: World, u: Record, x: float, y: float, short: float, brake: float) ->
             if onward:
                 x, y = u.way_x, u.way_y
         if ground.creep[int(u.y), int(u.x)]:
-            top *= kind.creep_speed
+            top *= u.creep_speed
     far = length(x - u.x, y - u.y)
     if far < 1e-4:
         return onward
     dx, dy = (x - u.x) / far, (y - u.y) / far
     u.moving = True
     if face(u, kind.turn, dx, dy) or u.facing_x * dx + u.facing_y * dy > 0.7:
-        u.speed = min(u.speed + kind.acceleration * u.haste, top, sqrt(2 * kind.acceleration * brake))
+        u.speed = min(u.speed + kind.acceleration, top, sqrt(2 * kind.acceleration * brake))
         step = min(u.speed, far)
-        shift(ground.room, ground.bounds, u, dx * step, dy * step)
+        shift(w, u, dx * step, dy * step)
     else:
         u.speed = 0
     return onward
+
+
+@inlined
+def approach(w: World, u: Record, target: Record) -> bool:
+    """One loop towards a unit. Returns False if it can get no nearer."""
+    return walk(w, u, target.x, target.y, target.radius + 0.8 * target.stamped, 1e9)
 
 
 @inlined
@@ -111,7 +116,7 @@ def travel(w: World, u: Record, x: float, y: float) -> bool:
 @inlined
 def _yields(u: Record, other: Record) -> float:
     """How readily `u` gives way. Only friends are pushed, and none that is fighting or holding."""
-    if u.top_speed == 0:
+    if u.top_speed == 0 or u.built < 1:
         return 0.0
     if u.moving:
         return 1.0
@@ -121,16 +126,16 @@ def _yields(u: Record, other: Record) -> float:
 
 
 @kernel
-def _give_way(room: Array, bounds: Array, u: Record, x: float, y: float, push: float, round_: bool, loop: int) -> None:
+def _give_way(w: World, u: Record, x: float, y: float, push: float, round_: bool) -> None:
     """Pushes `u` along the unit vector (x, y) and, if it has run into something that stays put, round it."""
-    side = 0.0
+    side, loop = 0.0, w.clock.loop
     if round_ and u.moving and u.facing_x * x + u.facing_y * y < 0:
         # It keeps to one side for a while, or it would dither in the dent between two units.
         if loop >= u.swerve_until:
             u.swerve = 1 if x * u.facing_y - y * u.facing_x >= 0 else -1
         u.swerve_until = loop + 6
         side = u.swerve * min(push, u.speed) * 0.8
-    shift(room, bounds, u, x * push - y * side, y * push + x * side)
+    shift(w, u, x * push - y * side, y * push + x * side)
 
 
 @inlined
@@ -144,38 +149,40 @@ def _separate(w: World, u: Record, other: Record, in_air: bool) -> None:
     far = length(dx, dy)
     overlap, mine, theirs = min(touch - far, 0.4), _yields(u, other), _yields(other, u)
     if in_air:
-        overlap, mine, theirs = min(overlap, AIR_SEPARATION), 1.0 - u.moving, 1.0 - other.moving
-    room, bounds, loop = w.ground.room, w.ground.bounds, w.clock.loop
+        overlap, mine, theirs = min(overlap, AIR_SEPARATION), mine * (not u.moving), theirs * (not other.moving)
     head_on = u.facing_x * other.facing_x + u.facing_y * other.facing_y < -0.5 and u.moving and other.moving
     if mine > 0:
-        _give_way(room, bounds, u, dx / far, dy / far, overlap * mine / (mine + theirs), theirs == 0 or head_on, loop)
+        _give_way(w, u, dx / far, dy / far, overlap * mine / (mine + theirs), theirs == 0 or head_on)
     if theirs > 0:
         push = overlap * theirs / (mine + theirs)
-        _give_way(room, bounds, other, -dx / far, -dy / far, push, mine == 0 or head_on, loop)
+        _give_way(w, other, -dx / far, -dy / far, push, mine == 0 or head_on)
 
 
 @kernel
 def collide(w: World) -> None:
+    largest = 0.0
+    for index in range(w.clock.slots):
+        largest = max(largest, w.sweep[index].radius * (w.sweep[index].kind & (BUMPS_GROUND | BUMPS_AIR) != 0))
     for index in range(w.clock.slots):
         entry = w.sweep[index]
         layer = entry.kind & (BUMPS_GROUND | BUMPS_AIR)
         if not layer:
             continue
-        u = w.units[entry.slot]
-        reach = u.radius + LARGEST_MOBILE_RADIUS
+        reach = entry.radius + largest
         for later in range(index + 1, w.clock.slots):
             near = w.sweep[later]
             if near.x - entry.x > reach:
                 break
-            if near.kind & layer and abs(near.y - entry.y) < reach:
-                _separate(w, u, w.units[near.slot], layer == BUMPS_AIR)
+            dx, dy, touch = near.x - entry.x, near.y - entry.y, near.radius + entry.radius
+            if (dx * dx + dy * dy < touch * touch) & (near.kind & layer != 0):
+                _separate(w, w.units[entry.slot], w.units[near.slot], layer == BUMPS_AIR)
 
 
 @kernel
-def find_footing(room: Array, u: Record) -> None:
+def find_footing(w: World, u: Record, off_cliffs: bool) -> None:
     """Puts a ground unit that stands where it cannot on the nearest cell where it can."""
-    need = room_needed(u)
-    if u.traits & (traits.FLYING | traits.STRUCTURE) or fits(room, u.x, u.y, need):
+    room, need = w.ground.room, max(room_needed(u), NARROW * off_cliffs)
+    if u.traits & traits.FLYING or fits(room, u.x, u.y, need):
         return
     best, best_x, best_y = 1e9, u.x, u.y
     for reach in range(1, max(room.shape)):

@@ -7,6 +7,7 @@ from sim.state import Ground
 STRAIGHT, DIAGONAL = 5, 7
 # Blocked cells are dear rather than forbidden, so that a goal out of reach still draws a unit as near as it can get.
 THROUGH_WALL = 20_000
+GOAL_BLOCK = 4 * STRAIGHT  # the farthest that the inside of a building is from its edge
 UNSETTLED = 1 << 30
 LOOK_AHEAD = 14  # cells
 MARGIN = 20 * STRAIGHT  # searched beyond the unit that asks, for those who come after it
@@ -37,10 +38,11 @@ def clear_line(room: Array, x: float, y: float, to_x: float, to_y: float, need: 
 
 
 @inlined
-def _step_cost(room: Array, column: int, row: int, dx: int, dy: int, need: int) -> int:
+def _step_cost(room: Array, column: int, row: int, dx: int, dy: int, need: int, within: bool) -> int:
     """Of walking between a cell and its neighbour, as seen from the goal's side."""
     if room[row + dy, column + dx] < need:
-        return THROUGH_WALL + STRAIGHT * (abs(dx) + abs(dy))
+        # Getting out of the block that the goal is in costs nothing extra, so that its nearest side wins.
+        return STRAIGHT * (abs(dx) + abs(dy)) + THROUGH_WALL * (not within)
     if dx == 0 or dy == 0:
         return STRAIGHT
     return DIAGONAL if min(room[row + dy, column], room[row, column + dx]) >= need else THROUGH_WALL + DIAGONAL
@@ -89,11 +91,12 @@ def _flood(room: Array, heap: Array, field: Array, goal: int, start: int, need: 
             enough = far + min(MARGIN, far % THROUGH_WALL)
         row = cell // columns
         column = cell - row * columns
+        within = far <= GOAL_BLOCK and room[row, column] < need
         for dy in range(-1 if row else 0, 2 if row < rows - 1 else 1):
             for dx in range(-1 if column else 0, 2 if column < columns - 1 else 1):
                 there = cell + dy * columns + dx
                 if field[there] > far:
-                    further = far + _step_cost(room, column, row, dx, dy, need)
+                    further = far + _step_cost(room, column, row, dx, dy, need, within)
                     if further < field[there]:
                         field[there] = further
                         _push(heap, size, (further << 20) | there)
@@ -103,7 +106,7 @@ def _flood(room: Array, heap: Array, field: Array, goal: int, start: int, need: 
 @inlined
 def _field_to(ground: Ground, goal: int, start: int, need: int) -> int:
     """The index of a field that reaches `start`. Distances are exact, so the cache never changes an outcome."""
-    keys, key, version = ground.field_keys, goal * 2 + need, ground.bounds[4]
+    keys, key, version = ground.field_keys, goal * 4 + need, ground.bounds[4]
     chosen, newest, found = 0, 0, False
     for index in range(len(keys)):
         newest = max(newest, keys[index].used)
@@ -131,7 +134,7 @@ def waypoint(ground: Ground, x: float, y: float, to_x: float, to_y: float, need:
         for dy in range(-1 if row else 0, 2 if row < rows - 1 else 1):
             for dx in range(-1 if column else 0, 2 if column < columns - 1 else 1):
                 there = -field[(row + dy) * columns + column + dx]
-                cost = _step_cost(room, column, row, dx, dy, need)
+                cost = _step_cost(room, column, row, dx, dy, need, False)
                 if 0 < there < here and cost < THROUGH_WALL and there + cost < best:
                     best_dx, best_dy, best = dx, dy, there + cost
         column, row = column + best_dx, row + best_dy

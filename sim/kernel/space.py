@@ -44,11 +44,11 @@ def gap_to_box(u: Record, x: float, y: float, width: float, height: float) -> fl
 
 
 @inlined
-def gap(types: Array, u: Record, other: Record) -> float:
+def gap(w: World, u: Record, other: Record) -> float:
     """From edge to edge, as ranges are measured."""
     between = length(other.x - u.x, other.y - u.y) - u.radius - other.radius
     if other.stamped:
-        kind = types[other.type]
+        kind = w.rules.types[other.type]
         return min(between, gap_to_box(u, other.x, other.y, kind.width, kind.height))
     return between
 
@@ -73,21 +73,20 @@ def strip(w: World, x: float, reach: float) -> tuple[int, int]:
 
 
 @kernel
-def sort_sweep(sweep: Array, units: Array, count: int) -> None:
+def sort_sweep(w: World) -> None:
     """An insertion sort, since units barely move in one loop."""
-    for index in range(count):
+    sweep, units = w.sweep, w.units
+    for index in range(w.clock.slots):
         slot = sweep[index].slot
         u = units[slot]
         kind = 0
         if u.state == ALIVE:
             kind = 1 << u.owner
-            if u.traits & traits.FLYING:
-                kind |= BUMPS_AIR
-            elif not (u.stamped or u.ghost):
-                kind |= BUMPS_GROUND
+            if not (u.stamped or u.ghost):
+                kind |= BUMPS_AIR if u.traits & traits.FLYING else BUMPS_GROUND
         place = index
         while place > 0 and sweep[place - 1].x > u.x:
             sweep[place] = sweep[place - 1]
             place -= 1
         entry = sweep[place]
-        entry.x, entry.y, entry.slot, entry.kind = u.x, u.y, slot, kind
+        entry.x, entry.y, entry.radius, entry.slot, entry.kind = u.x, u.y, u.radius, slot, kind

@@ -1,10 +1,9 @@
 """Who sees and detects whom. High ground is hidden from the ground below it."""
 
 from gamedata import traits
-from gamedata.abilities import SCAN_RADIUS
 from gamedata.tables import Array
-from maps.terrain import HEIGHT_PER_LEVEL
-from sim.jit import entry, inlined, kernel
+from maps.terrain import EXPLORED, HEIGHT_PER_LEVEL, VISIBLE
+from sim.jit import inlined, kernel
 from sim.kernel.space import strip
 from sim.state import ALIVE, NEUTRAL, Record, World
 
@@ -14,14 +13,16 @@ ABOVE_ALL = 1000
 
 
 @inlined
-def eye_level(height: Array, u: Record) -> int:
+def eye_level(w: World, u: Record) -> int:
     """The highest ground that a unit sees."""
-    return ABOVE_ALL if u.traits & (traits.FLYING | traits.TALL) else height[int(u.y), int(u.x)] + HEIGHT_PER_LEVEL // 2
+    if u.traits & (traits.FLYING | traits.TALL):
+        return ABOVE_ALL
+    return w.ground.height[int(u.y), int(u.x)] + HEIGHT_PER_LEVEL // 2
 
 
 @inlined
-def sight(types: Array, u: Record) -> float:
-    return types[u.type].sight if u.built >= 1 else SITE_SIGHT
+def _sight(w: World, u: Record) -> float:
+    return w.rules.types[u.type].sight if u.built >= 1 else SITE_SIGHT
 
 
 @inlined
@@ -30,71 +31,102 @@ def can_target(u: Record, owner: int) -> bool:
 
 
 @inlined
-def _spots(w: World, viewer: Record, u: Record, level: int) -> bool:
-    reach = sight(w.rules.types, viewer) + u.radius
-    near = (viewer.x - u.x) ** 2 + (viewer.y - u.y) ** 2 <= reach * reach
-    return near and eye_level(w.ground.height, viewer) >= level
+def _spots(w: World, viewer: Record, x: float, y: float, radius: float, level: int) -> bool:
+    reach, dx, dy = _sight(w, viewer) + radius, viewer.x - x, viewer.y - y
+    return dx * dx + dy * dy <= reach * reach and eye_level(w, viewer) >= level
+
+
+@kernel
+def _scanned(w: World, owner: int, x: float, y: float) -> int:
+    """0 if no effect of the player's sees the place, 1 if one does, and 2 if it also detects."""
+    best = 0
+    for index in range(w.clock.zones):
+        zone = w.zones[index]
+        effect, dx, dy = w.rules.effects[zone.effect], zone.x - x, zone.y - y
+        if zone.owner == owner and dx * dx + dy * dy < effect.sight * effect.sight:
+            best = max(best, 1 + effect.detects)
+    return best
+
+
+@kernel
+def in_view(w: World, owner: int, x: float, y: float) -> bool:
+    height = w.ground.height
+    if not (0 <= x < height.shape[1] and 0 <= y < height.shape[0]):
+        return False
+    for slot in range(w.clock.slots):
+        u = w.units[slot]
+        if u.state == ALIVE and u.owner == owner and _spots(w, u, x, y, 0.0, height[int(y), int(x)]):
+            return True
+    return w.players[owner].sees_all or _scanned(w, owner, x, y) > 0
 
 
 @inlined
 def _look(w: World, u: Record, owner: int) -> tuple[bool, bool]:
-    """Whether a player sees a unit that is not theirs, and whether they can also target it."""
+    """Whether a player sees the ground under an enemy, and whether they can also target it."""
     level = 0 if u.traits & traits.FLYING else w.ground.height[int(u.y), int(u.x)]
-    plain = u.traits & traits.CLOAKED == 0
-    for index in range(len(w.scans)):
-        scan = w.scans[index]
-        inside = (scan.x - u.x) ** 2 + (scan.y - u.y) ** 2 <= SCAN_RADIUS**2
-        if scan.owner == owner and scan.until > w.clock.loop and inside:
-            return True, True
-    seen = w.players[owner].sees_all or u.revealed_until > w.clock.loop
+    scanned = _scanned(w, owner, u.x, u.y) if w.clock.zones else 0
+    plain = not u.traits & (traits.CLOAKED | traits.BURROWED) or u.traits & traits.EXPOSED or scanned > 1 or u.built < 1
+    seen = scanned > 0 or w.players[owner].sees_all or u.revealed_until > w.clock.loop or u.traits & traits.WATCHED != 0
     last = w.units[u.spotter]
-    if plain and (seen or (last.state == ALIVE and last.owner == owner and _spots(w, last, u, level))):
+    if plain and (seen or (last.state == ALIVE and last.owner == owner and _spots(w, last, u.x, u.y, u.radius, level))):
         return True, True
     reach = LONGEST_SIGHT + u.radius
     for index in range(*strip(w, u.x, reach)):
         near = w.sweep[index]
-        if near.kind >> owner & 1 and abs(near.y - u.y) <= reach and _spots(w, w.units[near.slot], u, level):
+        if near.kind >> owner & 1 and abs(near.y - u.y) <= reach:
             viewer = w.units[near.slot]
-            seen, u.spotter = True, near.slot
-            if plain or (viewer.traits & traits.DETECTOR and viewer.built >= 1 and not viewer.unpowered):
-                return True, True
-    return seen, False
+            if _spots(w, viewer, u.x, u.y, u.radius, level):
+                seen, u.spotter = True, near.slot
+                if plain or (viewer.traits & traits.DETECTOR and viewer.built >= 1 and not viewer.unpowered):
+                    return True, True
+    return seen and not u.traits & traits.BURROWED, False
 
 
 @kernel
 def update_vision(w: World) -> None:
     for slot in range(w.clock.slots):
         u = w.units[slot]
-        if u.state != ALIVE:
-            continue
-        u.seen = u.detected = 0 if u.owner == NEUTRAL else 1 << u.owner
-        for owner in range(1, 3):
-            if owner != u.owner:
-                seen, detected = _look(w, u, owner)
-                u.seen |= seen << owner
-                u.detected |= detected << owner
+        if u.state == ALIVE and u.owner != NEUTRAL:
+            seen, detected = _look(w, u, 3 - u.owner)
+            u.seen = 1 << u.owner | seen << (3 - u.owner)
+            u.detected = 1 << u.owner | detected << (3 - u.owner)
+
+
+@kernel
+def _light(w: World, grid: Array, x: float, y: float, reach: float, level: int) -> None:
+    for row in range(max(int(y - reach), 0), min(int(y + reach) + 1, grid.shape[0])):
+        half = max(reach * reach - (row + 0.5 - y) * (row + 0.5 - y), 0.0) ** 0.5
+        first, last = max(int(x - half + 0.5), 0), min(int(x + half + 0.5), grid.shape[1])
+        cells, heights = grid[row, first:last], w.ground.height[row, first:last]
+        for column in range(len(cells)):
+            cells[column] = VISIBLE if heights[column] <= level else cells[column]
 
 
 @inlined
-def _light(grid: Array, height: Array, x: float, y: float, reach: float, level: int) -> None:
+def _is_lit(grid: Array, x: float, y: float, reach: float) -> bool:
     for row in range(max(int(y - reach), 0), min(int(y + reach) + 1, grid.shape[0])):
-        half = max(reach * reach - (row + 0.5 - y) ** 2, 0.0) ** 0.5
-        for column in range(max(int(x - half + 0.5), 0), min(int(x + half + 0.5), grid.shape[1])):
-            grid[row, column] = 2 if height[row, column] <= level else grid[row, column]
+        for column in range(max(int(x - reach), 0), min(int(x + reach) + 1, grid.shape[1])):
+            dx, dy = column + 0.5 - x, row + 0.5 - y
+            if grid[row, column] == VISIBLE and dx * dx + dy * dy <= reach * reach:
+                return True
+    return False
 
 
-@entry
-def paint_visibility(
-    grid: Array, height: Array, types: Array, units: Array, scans: Array, owner: int, loop: int
-) -> None:
-    """Updates a player's grid: 0 never seen, 1 seen before, 2 in view."""
+@kernel
+def paint(w: World, grid: Array, owner: int) -> None:
+    least = VISIBLE * w.players[owner].sees_all
     for row in range(grid.shape[0]):
         for column in range(grid.shape[1]):
-            grid[row, column] = min(grid[row, column], 1)
-    for slot in range(len(units)):
-        u = units[slot]
+            grid[row, column] = max(min(grid[row, column], EXPLORED), least)
+    for slot in range(w.clock.slots):
+        u = w.units[slot]
         if u.state == ALIVE and u.owner == owner:
-            _light(grid, height, u.x, u.y, sight(types, u), eye_level(height, u))
-    for index in range(len(scans)):
-        if scans[index].owner == owner and scans[index].until > loop:
-            _light(grid, height, scans[index].x, scans[index].y, SCAN_RADIUS, ABOVE_ALL)
+            _light(w, grid, u.x, u.y, _sight(w, u), eye_level(w, u))
+    for index in range(w.clock.zones):
+        zone = w.zones[index]
+        if zone.owner == owner and w.rules.effects[zone.effect].sight:
+            _light(w, grid, zone.x, zone.y, w.rules.effects[zone.effect].sight, ABOVE_ALL)
+    for slot in range(w.clock.slots):
+        u = w.units[slot]
+        if u.state == ALIVE and u.owner == NEUTRAL:
+            u.seen = u.detected = u.seen & ~(1 << owner) | _is_lit(grid, u.x, u.y, u.radius) << owner

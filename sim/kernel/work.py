@@ -2,47 +2,31 @@
 
 from sc2.ids.unit_typeid import UnitTypeId
 
-from gamedata import traits
 from sim import state
-from sim.jit import inlined, kernel
-from sim.kernel.lives import TERRAN, call_python
+from sim.jit import kernel
 from sim.kernel.movement import walk
+from sim.kernel.queue import call_python
 from sim.kernel.space import gap, gap_to_box, slot_of
 from sim.state import Record, World
 
-FIRST_LIFE = 0.1  # the share of its life that a building starts with
 REACH = 0.3
 REACTORS = (UnitTypeId.BARRACKSREACTOR.value, UnitTypeId.FACTORYREACTOR.value, UnitTypeId.STARPORTREACTOR.value)
 
 
-@inlined
-def rise(w: World, u: Record) -> None:
-    """One loop of a building going up; its `timer` holds the share added per loop. A Terran one needs its worker."""
-    kind = w.rules.types[u.type]
-    if kind.race == TERRAN and not u.traits & traits.ADDON and u.busy_until < w.clock.loop:
-        return
-    u.built += u.timer
-    u.life = min(u.life + u.life_max * (1 - FIRST_LIFE) * u.timer * 1.001, u.life_max)
-    u.shield = min(u.shield + kind.shields * (1 - FIRST_LIFE) * u.timer * 1.001, kind.shields)
-    if u.built >= 1 - u.timer / 2:
-        u.built, u.timer, u.finished = 1, 0, True
-        call_python(w.clock, u)
-
-
 @kernel
 def build(w: World, u: Record, order: Record) -> bool:
-    """One loop of walking to a site or working on it; the order's `row` is the type. Returns whether it is over."""
-    size = w.rules.types[order.row].width
+    """One loop of walking to a site or working on it. Returns whether it is over."""
+    size = w.rules.types[order.product].width
     if order.does == state.BUILD:
         if gap_to_box(u, order.x, order.y, size, size) <= REACH or not walk(w, u, order.x, order.y, size / 2, 1e9):
             order.phase = state.DONE
-            call_python(w.clock, u)
+            call_python(w, u)
         return False
     slot = slot_of(w.units, order.target)
     if slot < 0 or w.units[slot].built >= 1:
         return True
     site = w.units[slot]
-    if gap(w.rules.types, u, site) > REACH:
+    if gap(w, u, site) > REACH:
         walk(w, u, site.x, site.y, size / 2, 1e9)
     else:
         site.busy_until = w.clock.loop + 1
@@ -67,4 +51,4 @@ def produce(w: World, u: Record) -> None:
         order.progress += u.work_rate
         if order.progress >= order.loops:
             order.phase = state.DONE
-            call_python(w.clock, u)
+            call_python(w, u)

@@ -3,20 +3,31 @@
 import numpy as np
 from s2clientprotocol import error_pb2 as error
 from s2clientprotocol import query_pb2
+from sc2.ids.ability_id import AbilityId
 
 from gamedata import traits
-from gamedata.recipes import ADDON_OFFSET, BY_ABILITY, RECIPES, How
-from gamedata.units import TYPES
+from gamedata.abilities.spell import Aim
+from gamedata.recipes import ADDON_OFFSET, BY_ABILITY, How
 from maps.atlas import walking_distances
 from maps.terrain import Point
-from sim import purchases, state
+from sim import purchases
+from sim.cancelling import cancel_ability
 from sim.game import Game
+from sim.protocol.data import aim_of
 from sim.protocol.sight import Sight
-from sim.rules import RULES
+from sim.reshaping import SITED
+from sim.rules import RULES, rows_of
 from sim.sites import snap
 from sim.state import Record
 
-_UNAFFORDABLE = (error.NotEnoughMinerals, error.NotEnoughVespene, error.NotEnoughFood)
+_UNAFFORDABLE = (
+    error.NotEnoughMinerals,
+    error.NotEnoughVespene,
+    error.NotEnoughFood,
+    error.NotEnoughEnergy,
+    error.Cooldown,
+)
+_ORDERED_AS = {AbilityId.ARCHON_WARP_TARGET.value: AbilityId.MORPH_ARCHON.value}
 
 
 def answer(sight: Sight, request: query_pb2.RequestQuery, response: query_pb2.ResponseQuery) -> None:
@@ -31,9 +42,9 @@ def answer(sight: Sight, request: query_pb2.RequestQuery, response: query_pb2.Re
         if (unit := game.find(asked.unit_tag)) is not None and unit["owner"] == owner:
             entry.unit_type_id = unit["type"]
             for ability in _abilities(game, unit, request.ignore_resource_requirements):
-                entry.abilities.add(ability_id=ability)
+                entry.abilities.add(ability_id=ability, requires_point=aim_of(ability) == Aim.POINT)
     for site in request.placements:
-        response.placements.add(result=_placement(game, owner, site.ability_id, (site.target_pos.x, site.target_pos.y)))
+        response.placements.add(result=_placement(game, owner, site))
 
 
 def _distance(sight: Sight, start: Point, end: Point, flies: bool) -> float:
@@ -48,25 +59,26 @@ def _distance(sight: Sight, start: Point, end: Point, flies: bool) -> float:
 
 
 def _abilities(game: Game, unit: Record, ignore_costs: bool) -> list[int]:
-    rows = RULES.repertoire[unit["type"]]
-    usable = RULES.abilities[rows[(rows >= 0) & (unit["built"] >= 1)]]
-    ready = (usable["upgrade"] == 0) | (game.players["upgrades"][unit["owner"]][usable["upgrade"]] != 0)
-    ready &= (usable["does"] != state.RETURN) | (unit["cargo"] > 0)
-    if not ignore_costs:
-        ready &= (usable["energy"] <= unit["energy"]) & ((usable["cooldown"] == 0) | (unit["ready_at"] <= game.loop))
     allowed = (error.Success, *(_UNAFFORDABLE if ignore_costs else ()))
-    recipes = (recipe for recipe in RECIPES.values() if purchases.can_make(game, unit, recipe))
-    return usable["id"][ready].tolist() + [
-        one.ability for one in recipes if purchases.check(game, unit, one) in allowed
+    known = RULES.abilities["id"][rows_of(unit["type"])]
+    results = game.ask(unit["slot"], known).tolist()
+    usable = [
+        _ORDERED_AS.get(one, one) for one, result in zip(known.tolist(), results, strict=True) if result in allowed
     ]
+    usable += [one.ability for one in purchases.on_card(game, unit) if purchases.check(game, unit, one) in allowed]
+    return [*usable, *filter(None, [cancel_ability(game, unit)])]
 
 
-def _placement(game: Game, owner: int, ability: int, place: Point) -> int:
-    recipe = BY_ABILITY.get(ability)
-    if recipe is None or recipe.how not in (How.BUILD, How.ADDON):
+def _placement(game: Game, owner: int, site: query_pb2.RequestQueryBuildingPlacement) -> int:
+    recipe, place = BY_ABILITY.get(site.ability_id), (site.target_pos.x, site.target_pos.y)
+    if site.ability_id not in SITED and (recipe is None or recipe.how not in purchases.SITED):
         return error.NotSupported
     if not game.is_on_map(place):
         return error.CantBuildLocationInvalid
-    if TYPES["traits"][recipe.product] & traits.ADDON:
+    if recipe is None:
+        return game.sites.check(owner, SITED[site.ability_id], *snap(SITED[site.ability_id], *place), known_only=True)
+    if recipe.how is How.ADDON:
         place = place[0] + ADDON_OFFSET[0], place[1] + ADDON_OFFSET[1]
-    return game.sites.check(owner, recipe.product, *snap(recipe.product, *place), known_only=True)
+    return purchases.check_site(
+        game, owner, recipe, *(place if recipe.how is How.WARP else snap(recipe.product, *place))
+    )

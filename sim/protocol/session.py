@@ -2,171 +2,192 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from google.protobuf.message import DecodeError
-from s2clientprotocol import common_pb2, error_pb2, query_pb2, raw_pb2
+from s2clientprotocol import common_pb2, query_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from gamedata.mistakes import Mistake
-from gamedata.tables import LOOPS_PER_SECOND
-from gamedata.units import RACES
 from maps.board import Board
 from maps.terrain import pack
-from sim.computer.player import THINK_EVERY, Computer
 from sim.game import Game
-from sim.protocol import debug, queries
+from sim.protocol import actions, debug, queries
 from sim.protocol.data import game_data
+from sim.protocol.game_info import describe
 from sim.protocol.observation import Observer
 from sim.protocol.refusal import Refusal
+from sim.protocol.room import GUEST, HOST, Room, Setup
 
-BOT, COMPUTER = 1, 2
-VERSION, BUILD = "5.0.14.93333", 93333  # the balance that the engine plays
-LAST_LOOP = 524_288  # the game's own limit
+VERSION = "5.0.14"  # the balance that the engine plays
+LONGEST_WAIT = 60  # seconds, for a loop of a realtime game
 _NEEDS_GAME = {"game_info", "data", "observation", "action", "step", "query", "debug", "leave_game"}
 
 
-@dataclass(frozen=True)
-class Setup:
-    board: Board
-    opponent: api.PlayerSetup
-    idle: bool  # the opponent gives no orders
-    seed: int
-    realtime: bool = False
-    last_loop: int = LAST_LOOP  # at which the game is a tie
-
-
 class Session:
-    def __init__(self, find_board: Callable[[str], Board]) -> None:
-        """`find_board` takes the path of the map that the client asks for."""
-        self.find_board = find_board
-        self.status = api.launched
-        self.setup: Setup
-        self.game: Game
+    """`take` a request, wait while it `is_waiting` and for its `delay`, then `answer` it."""
+
+    def __init__(self, find_board: Callable[[str], Board], room: Room | None = None, seat: int = HOST) -> None:
+        """`find_board` takes the path of the map that the client asks for. A GUEST may join before the game is made."""
+        self.find_board, self.room, self.seat = find_board, room or Room(), seat
+        self.room.has_guest |= seat == GUEST
+        self._stage = api.launched
+        self._request, self._error = api.Request(), ""
+        self._until = 0  # the loop that its last step asked for
+        self._chat_read = 0
+        self._echo: list[api.Action] = []
+
+    @property
+    def game(self) -> Game:
+        assert self.room.game
+        return self.room.game
+
+    @property
+    def setup(self) -> Setup:
+        assert self.room.setup
+        return self.room.setup
+
+    @cached_property
+    def observer(self) -> Observer:
+        return Observer(self.game, self.seat, self.room.build)
+
+    @cached_property
+    def _info(self) -> api.ResponseGameInfo:
+        return describe(self.room, self.seat)
+
+    @property
+    def status(self) -> int:
+        return api.init_game if self._stage == api.launched and self.room.setup and self.seat == HOST else self._stage
 
     def handle(self, message: bytes) -> bytes:
-        response = api.Response()
+        """For a game with no other bot to wait for."""
+        self.take(message)
+        if self.delay:
+            time.sleep(self.delay)
+        return self.answer()
+
+    def take(self, message: bytes) -> None:
+        self._request, self._error = api.Request(), ""
         try:
-            request = api.Request.FromString(message)
+            self._request.ParseFromString(message)
+            kind = self._request.WhichOneof("request")
+            self._check(kind)
+            if kind == "join_game":
+                self.room.join(self.seat, self._request.join_game)
+            elif kind == "step":
+                self._until = self.game.loop + max(self._request.step.count, 1)
+                self.room.step(self.seat, self._until)
+        except (Refusal, DecodeError) as refusal:
+            self._error = str(refusal)
+
+    def _check(self, kind: str | None) -> None:
+        if kind in _NEEDS_GAME and self.status not in (api.in_game, api.ended):
+            raise Refusal("A game has not been started yet")
+        if kind in ("action", "step", "query", "debug") and self.status == api.ended:
+            raise Refusal("Game has already ended")
+        if not hasattr(self, f"on_{kind}"):
+            raise Refusal(f"The practice engine does not support the request {kind}")
+        if kind == "step" and self.setup.realtime:
+            raise Refusal("A realtime game cannot be stepped")
+        if kind == "join_game" and (self.seat in self.room.joined or not (self.room.setup or self.seat == GUEST)):
+            raise Refusal("No game is waiting for a player")
+
+    @property
+    def is_waiting(self) -> bool:
+        """For the other bot to join or to step."""
+        kind, room = None if self._error else self._request.WhichOneof("request"), self.room
+        return (kind == "join_game" and not room.game) or (
+            kind == "step" and self.game.loop < self._until and not room.is_over
+        )
+
+    @property
+    def delay(self) -> float:
+        """Seconds until the loop that a realtime observation asks for."""
+        if self._error or not self._request.HasField("observation") or not self.setup.realtime or self.room.is_over:
+            return 0
+        return min(max(self.room.seconds_until(self._request.observation.game_loop) + 1e-3, 0), LONGEST_WAIT)
+
+    def answer(self) -> bytes:
+        request, response = self._request, api.Response()
+        if request.HasField("id"):
+            response.id = request.id
+        try:
+            if self._error:
+                raise Refusal(self._error)
             kind = request.WhichOneof("request")
-            if request.HasField("id"):
-                response.id = request.id
-            if kind in _NEEDS_GAME and self.status not in (api.in_game, api.ended):
-                raise Refusal("A game has not been started yet")
-            if kind in ("action", "step", "query", "debug") and self.status == api.ended:
-                raise Refusal("Game has already ended")
-            if not hasattr(self, f"on_{kind}"):
-                raise Refusal(f"The practice engine does not support the request {kind}")
             getattr(response, kind).SetInParent()
             getattr(self, f"on_{kind}")(getattr(request, kind), getattr(response, kind))
-        except (Refusal, DecodeError) as refusal:
+        except Refusal as refusal:
             response.ClearField("response")
             response.error.append(str(refusal))
         response.status = self.status
         return response.SerializeToString()
 
+    def _note_the_end(self) -> None:
+        if self.room.is_over:
+            self._stage = api.ended
+
     def on_ping(self, _: api.RequestPing, response: api.ResponsePing) -> None:
-        response.game_version, response.base_build, response.data_build = VERSION, BUILD, BUILD
+        build = self.room.build
+        response.game_version, response.base_build, response.data_build = f"{VERSION}.{build}", build, build
 
     def on_create_game(self, request: api.RequestCreateGame, response: api.ResponseCreateGame) -> None:
-        if self.status not in (api.launched, api.ended):
+        if self.status not in (api.launched, api.ended) or self.seat == GUEST:
             raise Refusal("Already in a game")
-        computers = [player for player in request.player_setup if player.type == api.Computer]
-        if len(computers) > 1 or len(request.player_setup) - len(computers) != 1:
+        players = sorted(request.player_setup, key=lambda player: player.type)
+        expected = (
+            [[api.Participant, api.Participant]]
+            if self.room.has_guest
+            else [[api.Participant], [api.Participant, api.Computer]]
+        )
+        if [player.type for player in players] not in expected:
             response.error = api.ResponseCreateGame.InvalidPlayerSetup
-            response.error_details = "The practice engine takes one participant and at most one computer"
+            response.error_details = f"This game takes {'two participants' if self.room.has_guest else 'one participant and at most one computer'}"
             return
         try:
             board = self.find_board(request.local_map.map_path)
         except Mistake as mistake:
             response.error, response.error_details = api.ResponseCreateGame.InvalidMapPath, str(mistake)
             return
+        if self.status == api.ended:
+            self._leave()
         seed = request.random_seed if request.HasField("random_seed") else int(np.random.default_rng().integers(2**32))
-        opponent = computers[0] if computers else api.PlayerSetup(race=common_pb2.Random)
-        self.await_player(Setup(board, opponent, not computers, seed, request.realtime))
+        opponent = players[1] if len(players) > 1 else api.PlayerSetup(type=api.Computer, race=common_pb2.Random)
+        self.room.create(Setup(board, opponent, len(players) == 1, seed, request.realtime))
 
-    def await_player(self, setup: Setup) -> None:
-        self.setup, self.status = setup, api.init_game
-
-    def on_join_game(self, request: api.RequestJoinGame, response: api.ResponseJoinGame) -> None:
-        if self.status != api.init_game:
-            raise Refusal("No game is waiting for a player")
-        opponent = self.setup.opponent
-        rng = np.random.default_rng([self.setup.seed, COMPUTER])
-        first, second = (
-            race if race in RACES.values() else int(rng.choice([*RACES.values()]))
-            for race in (request.race, opponent.race)
-        )
-        self.game = Game(self.setup.board, (first, second), self.setup.seed)
-        self.computer = (
-            None if self.setup.idle else Computer(self.game, COMPUTER, opponent.difficulty, opponent.ai_build, rng)
-        )
-        self.observer = Observer(self.game, BOT)
-        self.info = self._game_info(request, opponent)
-        self.chat: list[str] = []
-        self.began = time.monotonic()
-        self.status, response.player_id = api.in_game, BOT
-
-    def _game_info(self, joined: api.RequestJoinGame, opponent: api.PlayerSetup) -> api.ResponseGameInfo:
-        board, game = self.game.board, self.game
-        info = api.ResponseGameInfo(map_name=board.name, local_map_path=f"{board.name}.SC2Map", options=joined.options)
-        info.player_info.add(
-            player_id=BOT, type=api.Participant, race_requested=joined.race, race_actual=game.races[BOT]
-        )
-        info.player_info.add(
-            player_id=COMPUTER, type=api.Computer, race_requested=opponent.race, difficulty=opponent.difficulty
-        )
-        raw = info.start_raw
-        raw.map_size.y, raw.map_size.x = board.terrain.height.shape
-        pack(board.terrain.height, raw.terrain_height)
-        pack(board.terrain.buildable, raw.placement_grid)
-        area = raw.playable_area
-        area.p0.x, area.p0.y, area.p1.x, area.p1.y = board.terrain.area
-        for x, y in board.starts:
-            if (x, y) != game.starts[BOT]:
-                raw.start_locations.add(x=x, y=y)
-        return info
+    def on_join_game(self, _: api.RequestJoinGame, response: api.ResponseJoinGame) -> None:
+        self._stage, response.player_id = api.in_game, self.seat
 
     def on_game_info(self, _: api.RequestGameInfo, response: api.ResponseGameInfo) -> None:
-        response.CopyFrom(self.info)
+        response.CopyFrom(self._info)
         pack(self.observer.sight.pathing(), response.start_raw.pathing_grid)
 
     def on_data(self, _: api.RequestData, response: api.ResponseData) -> None:
         response.CopyFrom(game_data())
 
-    def on_observation(self, request: api.RequestObservation, response: api.ResponseObservation) -> None:
+    def on_observation(self, _: api.RequestObservation, response: api.ResponseObservation) -> None:
         if self.setup.realtime:
-            time.sleep(max(self.began + request.game_loop / LOOPS_PER_SECOND - time.monotonic(), 0))
-            self._play(int((time.monotonic() - self.began) * LOOPS_PER_SECOND) - self.game.loop)
+            self.room.catch_up()
+            self._note_the_end()
         self.observer.observe(response)
-        for message in self.chat:
-            response.chat.add(player_id=BOT, message=message)
-        self.chat.clear()
+        for player, message in self.room.chat[self._chat_read :]:
+            response.chat.add(player_id=player, message=message)
+        response.actions.extend(self._echo)
+        self._chat_read, self._echo = len(self.room.chat), []
         if self.status == api.ended:
-            winners = self.game.winners
-            for player in (BOT, COMPUTER):
+            winners = self.room.winners
+            for player in (HOST, GUEST):
                 result = api.Tie if not winners else api.Victory if player in winners else api.Defeat
                 response.player_result.add(player_id=player, result=result)
 
     def on_action(self, request: api.RequestAction, response: api.ResponseAction) -> None:
         for action in request.actions:
-            result = error_pb2.NotSupported
-            if action.action_raw.HasField("unit_command"):
-                result = self._command(action.action_raw.unit_command)
-            elif action.HasField("action_chat"):
-                self.chat.append(action.action_chat.message)
-                result = error_pb2.Success
+            result = actions.carry_out(self.room, self.observer.sight, action)
             response.result.append(result)
-
-    def _command(self, command: raw_pb2.ActionRawUnitCommand) -> int:
-        target, aim = 0, command.target_world_space_pos
-        place = (aim.x, aim.y) if command.HasField("target_world_space_pos") else None
-        if command.target_unit_tag:
-            if (real := self.observer.sight.real_tag(command.target_unit_tag)) is None:
-                return error_pb2.Error
-            target = real
-        return self.game.order(BOT, [*command.unit_tags], command.ability_id, target, place, command.queue_command)
+            if result == actions.SUCCESS and action.HasField("action_raw"):
+                action.game_loop = self.game.loop
+                self._echo.append(action)
 
     def on_query(self, request: query_pb2.RequestQuery, response: query_pb2.ResponseQuery) -> None:
         queries.answer(self.observer.sight, request, response)
@@ -175,24 +196,21 @@ class Session:
         for command in request.debug:
             debug.obey(self.observer.sight, command)
 
-    def on_step(self, request: api.RequestStep, response: api.ResponseStep) -> None:
-        if self.setup.realtime:
-            raise Refusal("A realtime game cannot be stepped")
-        self._play(max(request.count, 1))
+    def on_step(self, _: api.RequestStep, response: api.ResponseStep) -> None:
         response.simulation_loop = self.game.loop
-
-    def _play(self, loops: int) -> None:
-        game = self.game
-        end = min(game.loop + loops, self.setup.last_loop)
-        while game.loop < end and game.winners is None:
-            if self.computer and game.loop % THINK_EVERY == 0:
-                self.computer.think()
-            game.advance(min(end - game.loop, THINK_EVERY - game.loop % THINK_EVERY))
-        if game.winners is not None or game.loop >= self.setup.last_loop:
-            self.status = api.ended
+        self._note_the_end()
 
     def on_leave_game(self, _: api.RequestLeaveGame, __: api.ResponseLeaveGame) -> None:
-        self.status = api.launched
+        self._leave()
 
     def on_quit(self, _: api.RequestQuit, __: api.ResponseQuit) -> None:
-        self.status = api.quit
+        self.room.quit(self.seat)
+        self._stage = api.quit
+
+    def _leave(self) -> None:
+        self.room.quit(self.seat)
+        if not self.room.has_guest:
+            self.room.clear()
+        self._stage, self._chat_read, self._echo = api.launched, 0, []
+        for cached in ("observer", "_info"):
+            self.__dict__.pop(cached, None)

@@ -8,6 +8,15 @@ from aiohttp import WSMsgType, web
 from sim.protocol.session import Session
 
 
+async def converse(session: Session, request: bytes) -> bytes:
+    session.take(request)
+    await asyncio.sleep(session.delay)  # even with none: Ctrl-C and the other bot get their turn only where this yields
+    while session.is_waiting:
+        session.room.changed.clear()
+        await session.room.changed.wait()
+    return session.answer()
+
+
 class LocalSocket:
     """All that python-sc2 needs of a websocket."""
 
@@ -16,18 +25,19 @@ class LocalSocket:
         self._response = b""
 
     async def send_bytes(self, request: bytes) -> None:
-        await asyncio.sleep(0)  # Ctrl-C reaches a task only where it yields
-        self._response = self._session.handle(request)
+        self._response = await converse(self._session, request)
 
     async def receive_bytes(self) -> bytes:
         return self._response
 
     async def close(self) -> None:
-        self._response = b""
+        self._session.room.quit(self._session.seat)
 
 
-async def serve(session: Session, port: int, when_listening: Callable[[int], None]) -> None:
-    """Serves one client on 127.0.0.1 until it hangs up. Port 0 takes any free one."""
+async def serve(
+    session: Session, port: int, when_listening: Callable[[int], None], patience: float | None = None
+) -> None:
+    """Serves one client on 127.0.0.1 until it hangs up, or is silent for `patience` seconds. Port 0 takes any free one."""
     taken, done = asyncio.Lock(), asyncio.Event()
 
     async def talk(request: web.Request) -> web.StreamResponse:
@@ -35,20 +45,21 @@ async def serve(session: Session, port: int, when_listening: Callable[[int], Non
         if taken.locked() or "Origin" in request.headers:
             raise web.HTTPForbidden
         async with taken:
-            socket = web.WebSocketResponse()
+            socket = web.WebSocketResponse(compress=False, timeout=1)
             await socket.prepare(request)
             try:
-                async for message in socket:
-                    if message.type != WSMsgType.BINARY:
-                        break
-                    await socket.send_bytes(session.handle(message.data))
+                while (message := await socket.receive(patience)).type == WSMsgType.BINARY:
+                    await socket.send_bytes(await converse(session, message.data))
+            except (TimeoutError, ConnectionError):
+                pass  # either way, the client has left
             finally:
+                session.room.quit(session.seat)
                 done.set()
             return socket
 
     app = web.Application()
     app.router.add_get("/sc2api", talk)
-    runner = web.AppRunner(app)
+    runner = web.AppRunner(app, shutdown_timeout=1)
     await runner.setup()
     try:
         await web.TCPSite(runner, "127.0.0.1", port).start()

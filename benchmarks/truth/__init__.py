@@ -1,0 +1,1 @@
+"""The practice engine's figures beside the real game's."""

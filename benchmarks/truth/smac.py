@@ -1,0 +1,74 @@
+"""SMAC's heuristic: win rates in %. The real zealots and stalkers there have older unit data.
+
+Each ally attacks the nearest enemy until that dies, deciding every 8 loops, and picks no target by itself. The enemy
+attack-moves to where the allies started.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from sc2.ids.ability_id import AbilityId
+
+from benchmarks.truth.figure import Figure
+from gamedata import traits
+from gamedata.recipes import UPGRADE_COUNT
+from gamedata.tables import NOWHERE, Array, type_id
+from gamedata.units import TYPES
+from sim import state
+from sim.battles import Battles
+from sim.ground import new_ground
+
+ATTACK = AbilityId.ATTACK.value
+SIDE, ALLIES_AT, ENEMIES_AT = 32, (9, 16), (23, 16)
+# Allies, enemies, the step limit and the real win rate.
+SCENARIOS = {
+    "5m_vs_6m": ({"Marine": 5}, {"Marine": 6}, 70, 0),
+    "10m_vs_11m": ({"Marine": 10}, {"Marine": 11}, 150, 12),
+    "27m_vs_30m": ({"Marine": 27}, {"Marine": 30}, 180, 0),
+    "2s3z": ({"Stalker": 2, "Zealot": 3}, {"Stalker": 2, "Zealot": 3}, 120, 90),
+    "3s5z": ({"Stalker": 3, "Zealot": 5}, {"Stalker": 3, "Zealot": 5}, 150, 42),
+    "3s_vs_5z": ({"Stalker": 3}, {"Zealot": 5}, 250, 0),
+}
+
+
+def _created_at(place: tuple[int, int], army: dict[str, int]) -> tuple[Array, Array]:
+    """The game puts each new unit on the nearest free spot, so they stand shoulder to shoulder."""
+    kinds = np.repeat([type_id(name) for name in army], list(army.values()))
+    grid = np.array(sorted((complex(x, y) / 8 for x in range(-40, 41) for y in range(-40, 41)), key=abs))
+    spots, radii = np.zeros(0, complex), TYPES["radius"][kinds]
+    for radius in radii:
+        free = (abs(grid[:, None] - spots) >= radius + radii[: len(spots)]).all(axis=1)
+        spots = np.append(spots, grid[free.argmax()])
+    return kinds, np.column_stack([spots.real, spots.imag]) + place
+
+
+def win_rate(name: str, count: int = 400, seed: int = 0) -> float:
+    allies, enemies, limit, _ = SCENARIOS[name]
+    (ours, our_spots), (theirs, their_spots) = _created_at(ALLIES_AT, allies), _created_at(ENEMIES_AT, enemies)
+    split, rng = len(ours), np.random.default_rng(seed)
+    ground = new_ground(np.ones((SIDE, SIDE), bool), np.zeros((SIDE, SIDE)), (0, 0, SIDE, SIDE), 1)
+    types, spots = np.tile(np.append(ours, theirs), (count, 1)), np.tile(np.vstack([our_spots, their_spots]), (count, 1, 1))
+    owners, upgrades = np.repeat([1, 2], [split, len(theirs)]), np.zeros((count, 2, UPGRADE_COUNT))
+    battles = Battles.start(ground, types, owners, spots, upgrades, rng.integers(1 << 62, size=count))
+    units, everyone = battles.worlds.units, np.arange(count)[:, None]
+    units["traits"][:, :split] |= traits.HOLDS_FIRE
+    battles.worlds.players["sees_all"][:, 1] = True
+    battles.advance(0)
+    battle, slot = np.nonzero(np.broadcast_to(owners == 2, types.shape))
+    battles.give(battle, slot, ATTACK, 0, *ALLIES_AT)
+    targets = np.zeros((count, split), int)
+    for step in range(limit):
+        alive, places = units["state"] == state.ALIVE, units["x"] + 1j * units["y"]
+        far = np.where(alive[:, None, split:], abs(places[:, :split, None] - places[:, None, split:]), np.inf)
+        targets = np.where(alive[everyone, targets] & (step > 0), targets, split + far.argmin(axis=2))
+        battle, slot = np.nonzero(alive[:, :split] & alive[everyone, targets])
+        battles.give(battle, slot, ATTACK, units["tag"][battle, targets[battle, slot]], NOWHERE, NOWHERE)
+        battles.advance(8)
+    standing = battles.worlds.players["units"]
+    return 100 * float(((standing[:, 1] > 0) & (standing[:, 2] == 0)).mean())
+
+
+def figures(_: Path) -> Iterator[Figure]:
+    for name, (allies, _, _, real) in SCENARIOS.items():
+        yield Figure.near(name, win_rate(name), real, margin=15 if "Marine" in allies else 100)
