@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
+from sc2.ids.ability_id import AbilityId
 
 from combat.fight import CONTACT, Fight, pick
 from gamedata import traits
-from gamedata.abilities import terran
+from gamedata.abilities import terran, zerg
 from gamedata.abilities.spell import Spell, Way
 from gamedata.recipes import generic
 from gamedata.tables import Array
@@ -39,6 +40,10 @@ USES = (
     Use(terran.UNSIEGE, SECOND, to_travel=True),
     Use(terran.LAND, FIRST),
     Use(terran.TAKE_OFF, SECOND, to_travel=True),
+    Use(terran.BURY_MINE, FIRST, within=9),
+    Use(terran.RAISE_MINE, SECOND, to_travel=True),
+    Use(zerg.BURY_LURKER, FIRST, within=CONTACT),
+    Use(zerg.RAISE_LURKER, SECOND, to_travel=True),
     Use(terran.BOOST, FIRST),
     Use(terran.HEAL, SECOND, Aim.WEAKEST_ALLY),
 )
@@ -63,13 +68,14 @@ def _table() -> Array:
 
 
 TABLE = _table()  # (slot, type)
+_HAS_SPELL = TABLE["id"] != 0
 IS_MEDIC = TABLE["on_ally"][FIRST] | TABLE["on_ally"][SECOND]
 TRAVEL_SPELL = (TABLE["id"] * TABLE["travel"]).max(axis=0)
-_MODE_ORDERS = np.unique(TABLE["id"][TABLE["mode"]])
+_IS_MODE = np.isin(np.arange(max(one.value for one in AbilityId) + 1), TABLE["id"][TABLE["mode"]])
 
 
 def changing_mode(units: Array) -> Array:
-    return (units["order"][..., None] == _MODE_ORDERS).any(axis=-1)
+    return _IS_MODE.take(units["order"])
 
 
 def wounded(fight: Fight) -> Array:
@@ -82,11 +88,13 @@ def wounded(fight: Fight) -> Array:
 def casts(fight: Fight, slot: int) -> tuple[Array, Array]:
     """For each unit, the ability that it can cast now (or 0) and the tag of its target (or 0)."""
     own = fight.own
+    target = np.zeros(own.shape, np.uint64)
+    if not _HAS_SPELL[slot].take(own["type"]).any():
+        return np.zeros(own.shape, np.int32), target
     use = TABLE[slot].take(own["type"])
     ready = (use["id"] != 0) & (fight.nearest_gap <= use["within"]) & (own["buffs"] & use["buff"] == 0)
     ready &= (own["energy"] >= use["energy"]) & (own["life"] > use["life"]) & ~(use["timed"] & (own["ready_in"] > 0))
-    ready &= ((use["upgrade"] == 0) | pick(fight.upgrades, use["upgrade"])) & ~changing_mode(own)
-    target = np.zeros(own.shape, np.uint64)
+    ready &= ((use["upgrade"] == 0) | np.take_along_axis(fight.upgrades, use["upgrade"], axis=1)) & ~changing_mode(own)
     if (medics := ready & use["on_ally"]).any():
         # The first medic takes the weakest ally, the second the next, so that no two share one.
         need = np.where(wounded(fight), own["life"] / np.maximum(fight.matchups.value[own["type"]], 1), np.inf)

@@ -89,7 +89,9 @@ def _of_units(fight: Fight, choices: Options) -> Features:
         "threat_melee": (tables.range[threat_kind] < MELEE_RANGE) & threatened,
         "threat_splash": tables.splash[threat_kind] & threatened,
         "cornered": fight.escape[1],
-        "from_heart": np.minimum(np.linalg.norm(fight.own_places - fight.heart, axis=2), 12),
+        "from_heart": np.minimum(
+            abs((fight.own_places - fight.heart).astype(np.float32).view(np.complex64)[..., 0]), 12
+        ),
     }
 
 

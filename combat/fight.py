@@ -84,8 +84,12 @@ class Fight:
     @cached_property
     def shortfall(self) -> Array:
         """How much closer our unit must get to fire; over FAR if it never can."""
-        too_close = self.gap < self.matchups.min_range[self.own["type"]][:, :, None] - 0.5
-        return self.gap - self.matchups.reach.take(self.outgoing) + too_close * FAR * 2
+        shortfall, least = self.gap - self.matchups.reach.take(self.outgoing), self.matchups.min_range[self.own["type"]]
+        return (
+            shortfall + (self.gap < np.where(least, least - 0.5, -FAR)[:, :, None]) * FAR * 2
+            if least.any()
+            else shortfall
+        )
 
     @cached_property
     def margin(self) -> Array:
@@ -148,6 +152,8 @@ class Fight:
     @cached_property
     def _hazard_push(self) -> Array:
         """As a complex number; 0 for a unit that stands in none."""
+        if not self.hazards.size:
+            return np.zeros(self.own.shape, np.complex64)
         x, y, radius = np.moveaxis(self.hazards[:, None], -1, 0)
         off = self.own["x"][..., None] - x + 1j * (self.own["y"][..., None] - y) + 1e-3
         inside = (abs(off) < radius + self.own["radius"][..., None] + 0.5) & (radius > 0)
@@ -162,16 +168,20 @@ class Fight:
         """Where each unit would retreat to, and how far it has to turn from straight away (0 to 1) to find ground."""
         # Every enemy in sight pushes a little, and those that are close to firing push hardest.
         push = 1 / np.square(np.clip(self.margin, 0, 30) + 2) * self.seen[:, None, :]
-        away = self.own_places * push.sum(axis=2, keepdims=True) - push @ self.enemy_places
-        heading = np.where(self.in_hazard, self._hazard_push, away[..., 0] + 1j * away[..., 1]) + 1e-9
-        ways = (heading / abs(heading))[..., None] * _TURNS
-        here = (self.own["x"] + 1j * self.own["y"])[..., None]
-        open_ = self._is_walkable(here + ways * STRIDE) & self._is_walkable(here + ways * (STRIDE / 2))
-        turn = (open_ | self.own["flying"][..., None]).argmax(axis=2)
-        there = here[..., 0] + pick_pair(ways, turn) * STRIDE
+        moments = push @ np.concatenate([self.enemy_places, np.ones_like(self.enemy_places[..., :1])], axis=2)
+        away = (self.own_places * moments[..., 2:] - moments[..., :2]).view(np.complex64)[..., 0]
+        heading = np.where(self.in_hazard, self._hazard_push, away) + 1e-9
+        way, here = heading / abs(heading) * STRIDE, self.own_places.view(np.complex64)[..., 0]
+        # Most can go straight, so only the rest try the turns.
+        turn, blocked = np.zeros(here.shape, int), ~(self._is_open(here, way) | self.own["flying"]) & self.alive
+        turn[blocked] = self._is_open(here[blocked][:, None], way[blocked][:, None] * _TURNS).argmax(axis=1)
+        there = here + way * _TURNS[turn]
         rows, columns = self.walkable.shape
         place = np.stack([np.clip(there.real, 1, columns - 1), np.clip(there.imag, 1, rows - 1)], axis=-1)
         return place, turn / (len(_TURNS) - 1)
+
+    def _is_open(self, here: Array, way: Array) -> Array:
+        return self._is_walkable(here + way) & self._is_walkable(here + way / 2)
 
     def _is_walkable(self, spots: Array) -> Array:
         rows, columns = self.walkable.shape

@@ -65,7 +65,8 @@ def hand_rules(rows: Features) -> Array:
     """The `scripted` baseline. Later rules outrank earlier ones."""
     armed = rows["medic"] == 0
     tanks = (rows["flying"] == 0) & (rows["range"] > 6.5)
-    vikings = armed & ~tanks & ((rows["flying"] > 0) | (rows["second_ready"] > 0))
+    diggers = (rows["changes_mode"] > 0) & (rows["range"] == 0)  # unarmed until they burrow
+    vikings = armed & ~tanks & (rows["mobile"] > 0) & ((rows["flying"] > 0) | (rows["second_ready"] > 0))
     infantry = armed & ~tanks & ~vikings
     can_kite = (rows["range_edge"] > 1.5) & (rows["speed_edge"] > 0.3)
     enemy_is_coming = rows["enemy_facing_us"] > 0.7
@@ -77,7 +78,8 @@ def hand_rules(rows: Features) -> Array:
             infantry & (rows["least_shortfall"] < 1.5) & (rows["first_ready"] > 0.3) & (rows["life_share"] > 0.6),
         ),
         (Action.FIRST_ABILITY, tanks & (rows["nearest_gap"] > 6) & (rows["least_shortfall"] < 5)),
-        (Action.SECOND_ABILITY, tanks & (rows["least_shortfall"] > 0.5) & ~enemy_is_coming),
+        (Action.FIRST_ABILITY, diggers & (rows["nearest_gap"] < 8)),
+        (Action.SECOND_ABILITY, (tanks | (rows["mobile"] == 0)) & (rows["least_shortfall"] > 0.5) & ~enemy_is_coming),
         (Action.FIRST_ABILITY, vikings & (rows["enemy_flying"] == 0) & (rows["has_prey"] == 0)),
         (Action.SECOND_ABILITY, vikings & (rows["enemy_flying"] > 0)),
     ]

@@ -136,3 +136,10 @@ def footprint(kind: int) -> Array:
         return NEUTRALS[kind].footprint
     size = int(TYPES["width"][kind])
     return neutrals.block(size, size)
+
+
+@cache
+def obstacle(kind: int) -> Array:
+    """The cells of its footprint that cannot be walked on. A town hall's corners can."""
+    bits, size = TYPES["traits"][kind], int(TYPES["width"][kind])
+    return neutrals.block(size, size, True) if bits & traits.HALL else footprint(kind) & (not bits & traits.WALKABLE)

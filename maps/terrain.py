@@ -7,7 +7,7 @@ from s2clientprotocol import common_pb2, raw_pb2
 
 from gamedata import traits
 from gamedata.tables import Array
-from gamedata.units import TYPES, footprint
+from gamedata.units import TYPES, footprint, obstacle
 
 Point = tuple[float, float]
 HEIGHT_PER_LEVEL = 16  # one cliff, in the bytes of the height grid
@@ -54,9 +54,9 @@ def window(x: float, y: float, width: int, height: int) -> tuple[slice, slice]:
     return slice(max(bottom, 0), max(bottom + height, 0)), slice(max(left, 0), max(left + width, 0))
 
 
-def stamp(grid: Array, kind: int, x: float, y: float, value: int) -> None:
-    """Sets the cells under a building, resource or rock."""
-    shape = footprint(kind)
+def stamp(grid: Array, kind: int, x: float, y: float, value: int, walking: bool = False) -> None:
+    """Sets the cells under a building, resource or rock, or only those that it stops from `walking`."""
+    shape = obstacle(kind) if walking else footprint(kind)
     cells = grid[window(x, y, shape.shape[1], shape.shape[0])]
     cells[shape if cells.shape == shape.shape else ...] = value
 

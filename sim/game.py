@@ -39,8 +39,9 @@ class Game(Match):
         self.players["minerals"][owner] = FIRST_MINERALS
         hall = self.spawn(kit.hall, owner, x, y)
         economy.rally_to_minerals(self, hall)
-        rally = complex(hall["rally_x"][economy.WORKERS], hall["rally_y"][economy.WORKERS])
-        spots = sorted(complex(x, y) + _ROUND_A_HALL, key=lambda spot: abs(spot - rally))[:workers]
+        fields = self.units[economy.patches_near(self, hall)]
+        middle = (fields["x"] + 1j * fields["y"].astype(float)).sum() / max(len(fields), 1) + 1e-3
+        spots = sorted(complex(x, y) + _ROUND_A_HALL, key=lambda spot: abs(spot - middle))[:workers]
         crew = [self.spawn(kit.worker, owner, spot.real, spot.imag) for spot in spots]
         self.cameras[owner] = np.mean(spots).real, np.mean(spots).imag
         self._put_to_work(crew, hall)

@@ -78,10 +78,15 @@ class _InnerCompiler(Compiler):
         return super().compile_extra(function)
 
 
+def _widest(kind: Any) -> Any:
+    numbers = {numba.types.Float: numba.float64, numba.types.Integer: numba.int64}
+    return numbers.get(type(kind), kind)
+
+
 class _Inner(CPUDispatcher):
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        """Numba would compile a kernel again for each constant that it is called with."""
-        return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
+        """Numba would compile a kernel again for each constant, and each width of number, that it is called with."""
+        return super().get_call_template(tuple(map(_widest, map(numba.types.unliteral, args))), kws)
 
 
 def kernel(function: F) -> F:

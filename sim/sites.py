@@ -25,6 +25,10 @@ class Sites:
         self.terrain, self.ground, self.units = terrain, ground, units
         self.covered = np.zeros_like(terrain.walkable)
         self.stamps = 0  # rises whenever a footprint comes or goes
+        self._stamped: set[tuple[int, float, float]] = set()
+        self._layers = np.zeros(
+            (2, *terrain.walkable.shape), np.int8
+        )  # how many cover each cell, and how many block it
         self._cliffs = cliffs_of(terrain.walkable, terrain.height)
 
     def _standing(self, among: int = traits.STRUCTURE) -> Array:
@@ -34,11 +38,14 @@ class Sites:
     def restamp(self) -> None:
         """Redraws the grids after a footprint has come or gone."""
         self.stamps += 1
-        self.covered[:] = False
-        blocked = np.zeros_like(self.covered)
-        for kind, x, y, bits in self.units[["type", "x", "y", "traits"]][self._standing()].tolist():
-            stamp(self.covered if bits & traits.WALKABLE else blocked, kind, x, y, True)
-        self.covered |= blocked
+        now = set(self.units[["type", "x", "y"]][self._standing()].tolist())
+        for things, change in ((now - self._stamped, 1), (self._stamped - now, -1)):
+            for kind, x, y in things:
+                for layer, walking in zip(self._layers, (False, True), strict=True):
+                    cells = np.zeros_like(self.covered)
+                    stamp(cells, kind, x, y, True, walking)
+                    layer += np.int8(change) * cells
+        self._stamped, (self.covered, blocked) = now, self._layers > 0
         x0, y0, x1, y1 = self.terrain.area
         room = room_of(*((cells & ~blocked)[y0:y1, x0:x1] for cells in (self.terrain.walkable, self._cliffs)))
         self.ground.bounds[4] += not np.array_equal(room, self.ground.room[y0:y1, x0:x1])

@@ -4,15 +4,17 @@ import asyncio
 from dataclasses import replace
 
 import numpy as np
-from s2clientprotocol import raw_pb2
+from s2clientprotocol import error_pb2, raw_pb2
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.ids.ability_id import AbilityId
+from sc2.ids.effect_id import EffectId
 
 from bot.playing import Fixture, host
 from combat.policies import load_policy
+from gamedata.abilities.buffs import GHOST_HOLDING, UNTIL_ENDED
 from gamedata.recipes import upgrade_id
 from gamedata.tables import type_id
-from gamedata.units import RACES
+from gamedata.units import RACES, TYPES, name_of
 from maps.practice import build
 from sim import state
 from sim.protocol.session import Session
@@ -54,6 +56,30 @@ class Sandbox(Session):
     def fund(self, minerals=5000, gas=5000):
         self.game.players["minerals"][1], self.game.players["gas"][1] = minerals, gas
 
+    def dummy(self, name, place, count=1, owner=2):
+        """Units that neither move nor shoot by themselves."""
+        units = self.spawn(name, owner, place, count)
+        for unit in [units] if count == 1 else units:
+            unit["buffs"], unit["buff_left"] = GHOST_HOLDING.bit, UNTIL_ENDED
+        self.game.settle()
+        return units
+
+    def caster(self, name, place, *upgrades):
+        """One of ours, with full energy, that does not shoot by itself."""
+        for upgrade in upgrades:
+            self.grant(upgrade)
+        unit = self.dummy(name, place, owner=1)
+        unit["energy"] = TYPES["energy"][unit["type"]]
+        return unit
+
+    def do(self, units, ability, target=None, loops=3):
+        """Gives an order that must be taken, and plays on."""
+        assert error_pb2.ActionResult.Name(self.order(units, ability, target)) == "Success"
+        self.step(loops)
+
+    def effects(self):
+        return [EffectId(effect.effect_id).name for effect in self.observe().observation.raw_data.effects]
+
     def grant(self, upgrade, owner=1):
         self.game.players["upgrades"][owner, upgrade_id(upgrade)] = True
         self.game.settle()
@@ -77,15 +103,28 @@ class Sandbox(Session):
         units = self.observe().observation.raw_data.units
         return [unit for unit in units if unit.unit_type == type_id(name) and unit.alliance == alliance]
 
-    def order(self, units, ability, target=None):
+    def order(self, units, ability, target=None, queued=False):
         """`target` is a place, a tag or a unit."""
         tags = [int(unit["tag"]) for unit in (units if isinstance(units, list) else [units])]
-        command = {"ability_id": AbilityId[ability].value, "unit_tags": tags}
+        command = {"ability_id": AbilityId[ability].value, "unit_tags": tags, "queue_command": queued}
         if isinstance(target, tuple):
             command["target_world_space_pos"] = {"x": target[0], "y": target[1]}
         elif target is not None:
             command["target_unit_tag"] = int(target["tag"] if isinstance(target, np.void) else target)
         return self.ask(action={"actions": [{"action_raw": {"unit_command": command}}]}).action.result[0]
+
+
+def health(unit):
+    return float(unit["life"] + unit["shield"]) * (unit["state"] in (state.ALIVE, state.INSIDE))
+
+
+def kind(unit):
+    return name_of(int(unit["type"]))
+
+
+def at(dx, dy=0):
+    """A place on the open field."""
+    return FIELD[0] + dx, FIELD[1] + dy
 
 
 def stage(race="Terran", enemy="Terran", seed=0, board=None):

@@ -9,26 +9,22 @@ from scipy.ndimage import binary_erosion
 from combat.fight import DECISION_LOOPS, Fight
 from combat.matchups import Matchups
 from combat.policies import BASELINES, Policy
-from gamedata import traits
 from gamedata.catalog import Catalog
 from gamedata.recipes import UPGRADE_COUNT
-from gamedata.tables import Array, as_bytes, select
+from gamedata.tables import Array, select
 from gamedata.units import TYPES
 from maps.practice import build
 from sim import state
 from sim.battles import Battles
 from sim.ground import new_ground
-from sim.rules import RULES
+from training.observing import observe
 from training.scenarios import Scenario
 from world.orders import drop_repeats
-from world.units import UNIT, places
 
 OWN, ENEMY = 1, 2
 START_GAP = 17  # cells between the armies' fronts
 OPEN_SIDE = 96
 MATCHUPS = Matchups(Catalog())
-_SHOWN = ("tag", "x", "y", "radius", "life", "life_max", "shield", "energy", "buffs", "attack_level", "armor_level")
-_PRIVATE = ("order", "target", "target_x", "target_y", "cooldown", "ready_in")
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,49 +93,23 @@ class Arena:
 
     def views(self) -> tuple[Fight, Fight]:
         """The fights as we see them, and as the enemy does."""
-        ours, theirs = self._observe(OWN), self._observe(ENEMY)
-        return self._view(OWN, ours[0], *theirs), self._view(ENEMY, theirs[0], *ours)
+        ours, theirs = (observe(self.battles.worlds, side) for side in (OWN, ENEMY))
+        return self._view(OWN, ours[0], *theirs[1:]), self._view(ENEMY, theirs[0], *ours[1:])
 
-    def _observe(self, side: int) -> tuple[Array, Array]:
-        """A side's living units as it sees them, packed to the front, and which of them the other side can target."""
-        worlds = self.battles.worlds
-        alive = (worlds.units["state"] == state.ALIVE) & (worlds.units["owner"] == side)
-        packed = np.argsort(~alive, axis=1, kind="stable")[:, : max(alive.sum(axis=1).max(), 1)]
-        packed += np.arange(len(self))[:, None] * worlds.units.shape[1]
-        units, order = (
-            select(worlds.units.ravel(), packed),
-            select(worlds.orders.ravel(), packed * worlds.orders.shape[2]),
-        )
-        shown, busy = np.zeros(units.shape, UNIT), units["orders"] > 0
-        for name in _SHOWN:
-            shown[name] = units[name]
-        shown["type"] = units["type"] * ((units["state"] == state.ALIVE) & (units["owner"] == side))
-        shown["flying"] = units["traits"] & traits.FLYING != 0
-        shown["facing"] = np.arctan2(units["facing_y"], units["facing_x"])
-        shown["order"], shown["target"] = RULES.abilities["generic"][order["row"]] * busy, order["target"] * busy
-        shown["target_x"], shown["target_y"] = order["x"], order["y"]
-        shown["cooldown"], shown["ready_in"] = (
-            np.maximum(units["cooldown"], 0),
-            units["ready_at"][..., 0] - worlds.clock["loop"],
-        )
-        return shown, units["detected"] >> (3 - side) & 1
-
-    def _view(self, side: int, own: Array, others: Array, detected: Array) -> Fight:
-        enemy = as_bytes(others).copy().view(UNIT)
-        enemy["type"] *= detected
-        for name in _PRIVATE:
-            enemy[name] = 0
-        # Each side is told roughly where the other is, so that the two always meet.
-        alive = (others["type"] != 0).astype(np.float32)[:, None, :]
-        goal = (alive @ places(others))[:, 0] / np.maximum(alive.sum(axis=2), 1)
+    def _view(self, side: int, own: Array, enemy: Array, goal: Array) -> Fight:
+        """Each side is told roughly where the other is, so that the two always meet."""
         upgrades, hazards = (
-            self.battles.worlds.players["upgrades"][:, side] != 0,
+            self.battles.worlds.players["upgrades"][:, side].view(bool),
             np.zeros((len(self), 0, 3), np.float32),
         )
         return Fight(own, enemy, goal, upgrades, hazards, self.site.walkable, MATCHUPS)
 
     def step(self, views: tuple[Fight, Fight], orders: Array) -> None:
         """Gives our orders and the opponent's, and plays on to the next decision."""
+        self.give(views, orders)
+        self.play_on()
+
+    def give(self, views: tuple[Fight, Fight], orders: Array) -> None:
         for view, all_orders in zip(views, (orders, self.opponent(views[1]).orders), strict=True):
             changed = np.flatnonzero(drop_repeats(all_orders, view.own)["ability"])
             given = select(all_orders.ravel(), changed)
@@ -147,6 +117,8 @@ class Arena:
             self.battles.give(
                 changed // all_orders.shape[1], slot, *(given[name] for name in ("ability", "target", "x", "y"))
             )
+
+    def play_on(self) -> None:
         self.battles.advance(DECISION_LOOPS)
 
     def value_left(self, wounds: float = 0) -> Array:

@@ -27,11 +27,15 @@ def put(orders: Array, where: Array, ability: Array | int, target: Array | int =
     np.copyto(orders["y"], NOWHERE if place is None else place[..., 1], where=where)
 
 
+def _is_near(orders: Array, x: Array, y: Array) -> Array:
+    return np.square(orders["x"] - x) + np.square(orders["y"] - y) < SAME_PLACE**2
+
+
 def drop_repeats(orders: Array, units: Array) -> Array:
     """Blanks each move or attack that its unit is already carrying out, or that leads to where it stands idle."""
-    same_place = np.hypot(orders["x"] - units["target_x"], orders["y"] - units["target_y"]) < SAME_PLACE
+    same_place = _is_near(orders, units["target_x"], units["target_y"])
     same = (orders["ability"] == units["order"]) & (orders["target"] == units["target"])
     same &= (orders["target"] != 0) | same_place
-    there = (units["order"] == 0) & (np.hypot(orders["x"] - units["x"], orders["y"] - units["y"]) < SAME_PLACE)
+    there = (units["order"] == 0) & _is_near(orders, units["x"], units["y"])
     orders["ability"][(same | there) & ((orders["ability"] == ATTACK) | (orders["ability"] == MOVE))] = 0
     return orders

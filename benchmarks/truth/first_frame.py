@@ -52,6 +52,11 @@ def _flat(message: Any, prefix: str = "") -> dict[str, Any]:
     return {name: value for name, value in flat.items() if value}
 
 
+def _field(unit: raw_pb2.Unit, name: str) -> Any:
+    """A mineral field's life, which nothing can lower, depends on the balance version."""
+    return 0 if unit.mineral_contents and name.startswith("health") else getattr(unit, name)
+
+
 def parts(frame: Frame) -> dict[str, Any]:
     data, info, response = frame
     observation, start = response.observation, info.start_raw
@@ -61,7 +66,7 @@ def parts(frame: Frame) -> dict[str, Any]:
 
     def units(keep: Any) -> Counter[Any]:
         return Counter(
-            (names[unit.unit_type], places[unit.tag], *(getattr(unit, name) for name in UNIT_FIELDS), *unit.buff_ids)
+            (names[unit.unit_type], places[unit.tag], *(_field(unit, name) for name in UNIT_FIELDS), *unit.buff_ids)
             for unit in raw.units
             if keep(unit)
         )
@@ -72,7 +77,10 @@ def parts(frame: Frame) -> dict[str, Any]:
             *(info.map_name, _flat(start.map_size), _flat(start.playable_area)),
             sorted((one.x, one.y) for one in start.start_locations),
         ),
-        **{name.replace("_", " "): unpack(getattr(start, name)) for name in ("terrain_height", "placement_grid", "pathing_grid")},
+        **{
+            name.replace("_", " "): unpack(getattr(start, name))
+            for name in ("terrain_height", "placement_grid", "pathing_grid")
+        },
         "visibility": unpack(raw.map_state.visibility),
         "creep": unpack(raw.map_state.creep),
         "resources and supply": _flat(observation.player_common),
@@ -89,7 +97,10 @@ def parts(frame: Frame) -> dict[str, Any]:
 
 def differences(path: Path) -> dict[str, tuple[Any, Any]]:
     ours, real = parts(our_frame(path)), parts(read_parts(path))
-    same = {name: np.array_equal(one, real[name]) if isinstance(one, np.ndarray) else one == real[name] for name, one in ours.items()}
+    same = {
+        name: np.array_equal(one, real[name]) if isinstance(one, np.ndarray) else one == real[name]
+        for name, one in ours.items()
+    }
     return {name: (ours[name], real[name]) for name in ours if not same[name]}
 
 

@@ -61,7 +61,11 @@ class Replayer:
         self.game = Game(board, (RACES[rows[0]["race"]], RACES["Terran"]), 0)
         self.layout, self.jobs = Layout(self.game, 1, np.random.default_rng(0)), _jobs(rows)
         self.mules = [int(row["loop"]) for row in rows if row["what"] == "MULE"]
-        stats = [(row["loop"], dict(part.split("=") for part in row["what"].split(";"))) for row in rows if row["event"] == "stats"]
+        stats = [
+            (row["loop"], dict(part.split("=") for part in row["what"].split(";")))
+            for row in rows
+            if row["event"] == "stats"
+        ]
         self.stats = {name: np.array([float(one[name]) for _, one in stats]) for name in ("mineral_rate", "gas_rate")}
         self.stats["loop"] = np.array([int(loop) for loop, _ in stats])
 
@@ -69,7 +73,9 @@ class Replayer:
         """Our loop and the real one for each event, and our income over the real one."""
         game, waiting, seen, income = self.game, list(self.jobs), defaultdict(list), 0.0
         known = set(game.units[["tag", "type"]][game.of(1)].tolist())
-        while game.loop < LONGEST and (not income or sum(map(len, seen.values())) < sum(one.recipe.count for one in self.jobs)):
+        while game.loop < LONGEST and (
+            not income or sum(map(len, seen.values())) < sum(one.recipe.count for one in self.jobs)
+        ):
             survey = Survey(game, 1)
             self._work(survey, waiting)
             waiting = self._order(survey, waiting)
@@ -102,11 +108,17 @@ class Replayer:
         elif on_gas.sum() > wanted + 1:
             game.tell(workers["slot"][unladen & on_gas][:1], economy.GATHER, patch)
         game.tell(workers["slot"][workers["orders"] == 0], economy.GATHER, patch)
-        if self.mules and game.loop >= self.mules[0] and game.tell([hall["slot"]], MULE.id.value, patch)[0] == error.Success:
+        if (
+            self.mules
+            and game.loop >= self.mules[0]
+            and game.tell([hall["slot"]], MULE.id.value, patch)[0] == error.Success
+        ):
             self.mules.pop(0)
         idle_queens = survey.own[(survey.own["type"] == INJECT.caster.value) & (survey.own["orders"] == 0)]
         for queen in idle_queens:
-            game.tell([queen["slot"]], INJECT.id.value, survey.halls["tag"][abs(spots(survey.halls) - spots(queen)).argmin()])
+            game.tell(
+                [queen["slot"]], INJECT.id.value, survey.halls["tag"][abs(spots(survey.halls) - spots(queen)).argmin()]
+            )
 
     def _order(self, survey: Survey, waiting: list[Job]) -> list[Job]:
         """What is short of money holds up all after it."""
@@ -139,11 +151,15 @@ class Replayer:
             if job.builder < 0 or not job.site:
                 return error.Error
             geyser = game.sites.geyser_at(*job.site)
-            result = purchases.buy(game, game.units[job.builder], recipe, game.units["tag"][geyser] * (geyser >= 0), job.site, False)
+            result = purchases.buy(
+                game, game.units[job.builder], recipe, game.units["tag"][geyser] * (geyser >= 0), job.site, False
+            )
             if result == error.CantBuildLocationInvalid:
                 job.site = None
             return result
-        makers = [game.units[slot] for slot in survey.own["slot"] if recipe in purchases.on_card(game, game.units[slot])]
+        makers = [
+            game.units[slot] for slot in survey.own["slot"] if recipe in purchases.on_card(game, game.units[slot])
+        ]
         results = [purchases.check(game, maker, recipe) for maker in makers]
         able = [maker for maker, result in zip(makers, results, strict=True) if result == error.Success]
         if not able:
@@ -162,7 +178,7 @@ def replay_all(real: Path, every: int = 1) -> Iterator[tuple[str, float, float]]
     for row in read_rows(real / "openings.csv"):
         players[row["replay"], row["player"]].append(row)
     boards = {path.stem.casefold(): path for path in (real / "captures").glob("*.zip")}
-    for rows in list(players.values())[::every]:
+    for rows in [rows for rows in players.values() if _jobs(rows)][::every]:
         path = boards.get(rows[0]["map"].replace(" ", "").casefold(), boards["pylonaie"])
         pairs, income = Replayer(read_board(path), rows).play()
         ours, theirs = np.sum(pairs, axis=0)
@@ -175,4 +191,6 @@ def figures(real: Path) -> Iterator[Figure]:
         timings, income = 100 * np.median([rest for one, *rest in replayed if one == race], axis=0)
         yield Figure.near(f"{race}: timings", timings, 100, 0.05)
         yield Figure.near(f"{race}: income", income, 100, 0.05)
-    yield Figure("players whose timings are within 5%", 100 * np.mean([abs(one[1] - 1) <= 0.05 for one in replayed]), 100)
+    yield Figure(
+        "players whose timings are within 5%", 100 * np.mean([abs(one[1] - 1) <= 0.05 for one in replayed]), 100
+    )

@@ -21,6 +21,7 @@ from sim.ground import new_ground
 
 ATTACK = AbilityId.ATTACK.value
 SIDE, ALLIES_AT, ENEMIES_AT = 32, (9, 16), (23, 16)
+_GRID = np.array(sorted((complex(x, y) / 8 for x in range(-32, 33) for y in range(-32, 33)), key=abs))
 # Allies, enemies, the step limit and the real win rate.
 SCENARIOS = {
     "5m_vs_6m": ({"Marine": 5}, {"Marine": 6}, 70, 0),
@@ -32,24 +33,26 @@ SCENARIOS = {
 }
 
 
-def _created_at(place: tuple[int, int], army: dict[str, int]) -> tuple[Array, Array]:
-    """The game puts each new unit on the nearest free spot, so they stand shoulder to shoulder."""
-    kinds = np.repeat([type_id(name) for name in army], list(army.values()))
-    grid = np.array(sorted((complex(x, y) / 8 for x in range(-40, 41) for y in range(-40, 41)), key=abs))
-    spots, radii = np.zeros(0, complex), TYPES["radius"][kinds]
+def _created_at(rng: np.random.Generator, place: tuple[int, int], army: dict[str, int]) -> tuple[Array, Array]:
+    """Shoulder to shoulder, each on the nearest free spot. Who stands where is not published, so that is drawn."""
+    kinds = rng.permutation(np.repeat([type_id(name) for name in army], list(army.values())))
+    spots, radii, free = [], TYPES["radius"][kinds], np.full(len(_GRID), np.inf)
     for radius in radii:
-        free = (abs(grid[:, None] - spots) >= radius + radii[: len(spots)]).all(axis=1)
-        spots = np.append(spots, grid[free.argmax()])
-    return kinds, np.column_stack([spots.real, spots.imag]) + place
+        spots.append(_GRID[(free >= radius).argmax()])
+        free = np.minimum(free, abs(_GRID - spots[-1]) - radius)
+    turned = np.array(spots) * np.exp(2j * np.pi * rng.random())
+    return kinds, np.column_stack([turned.real, turned.imag]) + place
 
 
 def win_rate(name: str, count: int = 400, seed: int = 0) -> float:
     allies, enemies, limit, _ = SCENARIOS[name]
-    (ours, our_spots), (theirs, their_spots) = _created_at(ALLIES_AT, allies), _created_at(ENEMIES_AT, enemies)
-    split, rng = len(ours), np.random.default_rng(seed)
+    split, rng = sum(allies.values()), np.random.default_rng(seed)
+    starts = [(_created_at(rng, ALLIES_AT, allies), _created_at(rng, ENEMIES_AT, enemies)) for _ in range(count)]
+    types, spots = (
+        np.array([np.concatenate([ours[part], theirs[part]]) for ours, theirs in starts]) for part in (0, 1)
+    )
     ground = new_ground(np.ones((SIDE, SIDE), bool), np.zeros((SIDE, SIDE)), (0, 0, SIDE, SIDE), 1)
-    types, spots = np.tile(np.append(ours, theirs), (count, 1)), np.tile(np.vstack([our_spots, their_spots]), (count, 1, 1))
-    owners, upgrades = np.repeat([1, 2], [split, len(theirs)]), np.zeros((count, 2, UPGRADE_COUNT))
+    owners, upgrades = np.repeat([1, 2], [split, sum(enemies.values())]), np.zeros((count, 2, UPGRADE_COUNT))
     battles = Battles.start(ground, types, owners, spots, upgrades, rng.integers(1 << 62, size=count))
     units, everyone = battles.worlds.units, np.arange(count)[:, None]
     units["traits"][:, :split] |= traits.HOLDS_FIRE

@@ -157,8 +157,8 @@ LOCK_ON = Spell(
 )
 # The target takes both: 125 damage, and 35 more to shields.
 _MINE_BLAST = (
-    Effect(On.TARGET, delay=24, leash=6, damage=85, shields=10),
     Effect(On.TARGET, radius=1.5, whom=UNITS, delay=24, leash=6, damage=40, shields=25),
+    Effect(On.TARGET, delay=24, leash=6, damage=85, shields=10),
     Effect(delay=24, leash=6, buff=b.SPENT),
 )
 DETONATE = Spell(

@@ -168,7 +168,7 @@ def _run(w: World, zone: Record) -> bool:
     target = slot_of(w.units, zone.target)
     if target >= 0:
         zone.x, zone.y = w.units[target].x, w.units[target].y
-    lost = target < 0 and zone.target != 0 and not (effect.radius and effect.on == ON_TARGET)
+    lost = target < 0 and zone.target != 0 and not (effect.radius and effect.on == ON_TARGET and not effect.leash)
     if effect.leash or effect.channelled:
         ability = w.rules.abilities[zone.row]
         lost = lost or not _is_tethered(w, zone, effect, caster)

@@ -12,6 +12,7 @@ from sim.state import Record, World
 MULE = UnitTypeId.MULE.value
 MINING_LOOPS, GAS_LOOPS, MULE_LOOPS = 45, 32, 91
 PAUSE_LOOPS = 15  # after mining, before it turns for home: 8 in the data, the rest fitted to replays
+HANDOVER_LOOPS = 3  # before the next worker starts on the patch, fitted to replays
 REACH = 0.05
 SEARCH_RADIUS = 10  # for another patch when its own is gone or crowded
 ANY_CREW = 1000
@@ -33,7 +34,11 @@ def _crew(w: World, patch: Record) -> int:
     count = 0
     for index in range(*strip(w, patch.x, SEARCH_RADIUS)):
         slot = w.sweep[index].slot
-        count += w.units[slot].traits & traits.WORKER != 0 and w.orders[slot, 0].target == patch.tag and w.units[slot].orders > 0
+        count += (
+            w.units[slot].traits & traits.WORKER != 0
+            and w.orders[slot, 0].target == patch.tag
+            and w.units[slot].orders > 0
+        )
     return count
 
 
@@ -43,7 +48,12 @@ def _nearest_patch(w: World, x: float, y: float, reach: float, largest_crew: int
     for index in range(*strip(w, x, reach)):
         patch = w.units[w.sweep[index].slot]
         far = length(patch.x - x, patch.y - y)
-        if patch.state == state.ALIVE and patch.traits & traits.MINERALS and far < reach and _crew(w, patch) <= largest_crew:
+        if (
+            patch.state == state.ALIVE
+            and patch.traits & traits.MINERALS
+            and far < reach
+            and _crew(w, patch) <= largest_crew
+        ):
             best, reach = patch.slot, far
     return best
 
@@ -95,7 +105,7 @@ def _mine(w: World, u: Record, order: Record, patch: Record) -> None:
     if mule:
         patch.mule_until = 0 if done else loop + 1
     else:
-        patch.busy_until = 0 if done else loop + 1
+        patch.busy_until = loop + (HANDOVER_LOOPS if done else 1)
     if done:
         _take(w, u, patch, 25 if mule else 7 if patch.traits & traits.RICH else 5)
         order.phase, u.timer = state.STARTED, PAUSE_LOOPS

@@ -39,6 +39,8 @@ def shift(w: World, u: Record, dx: float, dy: float) -> None:
     u.y = min(max(u.y + dy, bounds[1] + 0.01), bounds[3] - 0.01)
     if u.traits & traits.FLYING:
         return
+    if int(u.x) == int(old_x) and int(u.y) == int(old_y):
+        return
     need = room_needed(u)
     across, along = fits(room, u.x, old_y, need), fits(room, old_x, u.y, need)
     if (across or along) and fits(room, u.x, u.y, need):
@@ -171,9 +173,9 @@ def collide(w: World) -> None:
         reach = entry.radius + largest
         for later in range(index + 1, w.clock.slots):
             near = w.sweep[later]
-            if near.x - entry.x > reach:
-                break
             dx, dy, touch = near.x - entry.x, near.y - entry.y, near.radius + entry.radius
+            if dx > reach:
+                break
             if (dx * dx + dy * dy < touch * touch) & (near.kind & layer != 0):
                 _separate(w, w.units[entry.slot], w.units[near.slot], layer == BUMPS_AIR)
 

@@ -59,10 +59,8 @@ def first_from(sweep: Array, count: int, x: float) -> int:
     low, high = 0, count
     while low < high:
         middle = (low + high) >> 1
-        if sweep[middle].x < x:
-            low = middle + 1
-        else:
-            high = middle
+        left = sweep[middle].x < x
+        low, high = middle + 1 if left else low, high if left else middle
     return low
 
 

@@ -1,5 +1,7 @@
 """Who sees and detects whom. High ground is hidden from the ground below it."""
 
+from math import sqrt
+
 from gamedata import traits
 from gamedata.tables import Array
 from maps.terrain import EXPLORED, HEIGHT_PER_LEVEL, VISIBLE
@@ -7,8 +9,8 @@ from sim.jit import inlined, kernel
 from sim.kernel.space import strip
 from sim.state import ALIVE, NEUTRAL, Record, World
 
-LONGEST_SIGHT = 14
 SITE_SIGHT = 4  # of a building under construction
+GRID_SLACK = 0.5  # the game's sight is a grid, which reaches about this far past its radius
 ABOVE_ALL = 1000
 
 
@@ -32,7 +34,7 @@ def can_target(u: Record, owner: int) -> bool:
 
 @inlined
 def _spots(w: World, viewer: Record, x: float, y: float, radius: float, level: int) -> bool:
-    reach, dx, dy = _sight(w, viewer) + radius, viewer.x - x, viewer.y - y
+    reach, dx, dy = _sight(w, viewer) + max(radius, GRID_SLACK), viewer.x - x, viewer.y - y
     return dx * dx + dy * dy <= reach * reach and eye_level(w, viewer) >= level
 
 
@@ -61,7 +63,7 @@ def in_view(w: World, owner: int, x: float, y: float) -> bool:
 
 
 @inlined
-def _look(w: World, u: Record, owner: int) -> tuple[bool, bool]:
+def _look(w: World, u: Record, owner: int, longest: float) -> tuple[bool, bool]:
     """Whether a player sees the ground under an enemy, and whether they can also target it."""
     level = 0 if u.traits & traits.FLYING else w.ground.height[int(u.y), int(u.x)]
     scanned = _scanned(w, owner, u.x, u.y) if w.clock.zones else 0
@@ -70,10 +72,11 @@ def _look(w: World, u: Record, owner: int) -> tuple[bool, bool]:
     last = w.units[u.spotter]
     if plain and (seen or (last.state == ALIVE and last.owner == owner and _spots(w, last, u.x, u.y, u.radius, level))):
         return True, True
-    reach = LONGEST_SIGHT + u.radius
+    reach = longest + max(u.radius, GRID_SLACK)
     for index in range(*strip(w, u.x, reach)):
         near = w.sweep[index]
-        if near.kind >> owner & 1 and abs(near.y - u.y) <= reach:
+        dx, dy = near.x - u.x, near.y - u.y
+        if (near.kind >> owner & 1 != 0) & (dx * dx + dy * dy <= reach * reach):
             viewer = w.units[near.slot]
             if _spots(w, viewer, u.x, u.y, u.radius, level):
                 seen, u.spotter = True, near.slot
@@ -84,19 +87,24 @@ def _look(w: World, u: Record, owner: int) -> tuple[bool, bool]:
 
 @kernel
 def update_vision(w: World) -> None:
+    longest = 0.0
+    for slot in range(w.clock.slots):
+        longest = max(longest, w.rules.types[w.units[slot].type].sight)
     for slot in range(w.clock.slots):
         u = w.units[slot]
         if u.state == ALIVE and u.owner != NEUTRAL:
-            seen, detected = _look(w, u, 3 - u.owner)
+            seen, detected = _look(w, u, 3 - u.owner, longest)
             u.seen = 1 << u.owner | seen << (3 - u.owner)
             u.detected = 1 << u.owner | detected << (3 - u.owner)
 
 
 @kernel
 def _light(w: World, grid: Array, x: float, y: float, reach: float, level: int) -> None:
-    for row in range(max(int(y - reach), 0), min(int(y + reach) + 1, grid.shape[0])):
-        half = max(reach * reach - (row + 0.5 - y) * (row + 0.5 - y), 0.0) ** 0.5
-        first, last = max(int(x - half + 0.5), 0), min(int(x + half + 0.5), grid.shape[1])
+    """As in the game, from the middle of the cell."""
+    reach += GRID_SLACK
+    for row in range(max(int(y) - int(reach), 0), min(int(y) + int(reach) + 1, grid.shape[0])):
+        half = int(sqrt(reach * reach - (row - int(y)) * (row - int(y))))
+        first, last = max(int(x) - half, 0), min(int(x) + half + 1, grid.shape[1])
         cells, heights = grid[row, first:last], w.ground.height[row, first:last]
         for column in range(len(cells)):
             cells[column] = VISIBLE if heights[column] <= level else cells[column]
@@ -129,4 +137,4 @@ def paint(w: World, grid: Array, owner: int) -> None:
     for slot in range(w.clock.slots):
         u = w.units[slot]
         if u.state == ALIVE and u.owner == NEUTRAL:
-            u.seen = u.detected = u.seen & ~(1 << owner) | _is_lit(grid, u.x, u.y, u.radius) << owner
+            u.seen = u.detected = u.seen & ~(1 << owner) | _is_lit(grid, u.x, u.y, max(u.radius - 1, 0.75)) << owner

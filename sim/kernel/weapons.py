@@ -21,6 +21,7 @@ INTERCEPTOR, LAUNCH_LOOPS = UnitTypeId.INTERCEPTOR.value, 4
 RANGE_SLOP = 1  # how far a target may get away during the wind-up
 LEASH = 14  # how far off an attacker still draws a response
 REVEAL_LOOPS = 32
+CORNER = 1.3  # how far a building reaches past its radius
 FAR = 1e9
 
 
@@ -83,10 +84,11 @@ def acquire(w: World, u: Record, may_move: bool) -> int:
     if best >= 0:
         most = _appeal(w, u, w.units[best], chase + 2 * may_move)
     if most < 330:  # anything but a threat that it is already firing at
-        reach += chase + u.radius + LARGEST_RADIUS
-        for index in range(*strip(w, u.x, reach)):
+        reach += chase + u.radius
+        for index in range(*strip(w, u.x, reach + LARGEST_RADIUS)):
             near = w.sweep[index]
-            if near.kind >> (3 - u.owner) & 1 and abs(near.y - u.y) <= reach:
+            dx, dy, touch = near.x - u.x, near.y - u.y, reach + near.radius * CORNER
+            if (near.kind >> (3 - u.owner) & 1 != 0) & (dx * dx + dy * dy <= touch * touch):
                 appeal = _appeal(w, u, w.units[near.slot], chase)
                 if appeal > most:
                     best, most = near.slot, appeal

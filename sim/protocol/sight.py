@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from s2clientprotocol import raw_pb2
 
-from gamedata import traits
 from gamedata.tables import Array, select
 from gamedata.units import TYPES
 from maps.terrain import VISIBLE, stamp
@@ -122,6 +121,5 @@ class Sight:
             remembered = [(one.kind, *one.place) for one in self.snapshots.values() if one.blocks]
             self._pathing = self.game.board.terrain.walkable.copy()
             for kind, x, y in self._in_view[["type", "x", "y"]].tolist() + remembered:
-                if not TYPES["traits"][kind] & traits.WALKABLE:
-                    stamp(self._pathing, kind, x, y, False)
+                stamp(self._pathing, kind, x, y, False, walking=True)
         return self._pathing

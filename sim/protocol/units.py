@@ -99,6 +99,7 @@ def _condition(sight: Sight, units: Array, plain: Array) -> dict[str, Any]:
         "mineral_contents": units["contents"] * _has(units, traits.MINERALS),
         "vespene_contents": units["contents"] * _has(units, traits.GEYSER)
         + geysers * (pumps & (units["partner"] != 0)),
+        "is_active": units["orders"] > 0,
         "is_burrowed": _has(units, traits.BURROWED),
         "is_powered": _has(units, traits.NEEDS_POWER) & ~units["unpowered"],
         "detect_range": _FACTS["sight"][kind] * _has(units, traits.DETECTOR),
@@ -139,7 +140,6 @@ def _private(sight: Sight, units: Array, own: Array) -> dict[str, Any]:
     point = {axis: units[f"rally_{axis}"][rallied, which] for axis in "xy"}
     return _miners(sight, units, own) | {
         "orders": _orders(sight, units, own),
-        "is_active": own & (units["orders"] > 0),
         "is_hallucination": own & _has(units, traits.ILLUSION),
         "weapon_cooldown": np.maximum(units["cooldown"], 0) * (own & _SHOWS_COOLDOWN[kind]),
         "engaged_target_tag": units["victim"] * own,
@@ -148,7 +148,7 @@ def _private(sight: Sight, units: Array, own: Array) -> dict[str, Any]:
             rallied, {"point": point, "tag": sight.known_tags(units["rally"][rallied, which])}
         ),
         "cargo_space_taken": units["load"] * own,
-        "cargo_space_max": np.maximum(_FACTS["holds"][kind].astype(int), units["load"]) * own,
+        "cargo_space_max": np.maximum(_FACTS["holds"][kind].astype(int), units["load"]) * own * (game.loop > 0),
         "passengers": _passengers(sight, units),
     }
 

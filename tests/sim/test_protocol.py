@@ -88,10 +88,10 @@ def test_high_ground_is_not_seen_from_below_without_a_spotter():
     marine, enemy = game.spawn("Marauder", 1, (47.0, 60.0)), game.spawn("Marine", 2, (52.0, 60.0))
     game.step(24)
     assert marine["life"] < 125
-    assert not game.seen("Marine", raw_pb2.Enemy)
+    assert [(unit.display_type, unit.health) for unit in game.seen("Marine", raw_pb2.Enemy)] == [(raw_pb2.Snapshot, 0)]
     assert game.order(marine, "ATTACK", enemy) == error.Error
     game.spawn("Medivac", 1, (47.0, 60.0))
-    assert len(game.seen("Marine", raw_pb2.Enemy)) == 1
+    assert [unit.display_type for unit in game.seen("Marine", raw_pb2.Enemy)] == [raw_pb2.Visible]
 
 
 def test_the_pathing_grid_respects_fog_and_the_placement_grid_ignores_buildings():
@@ -125,7 +125,7 @@ def test_a_planned_building_is_a_paid_placeholder_and_is_refunded_if_its_site_pr
         ("Terran", "SCV", "TERRANBUILD_SUPPLYDEPOT", (38.0, 22.0), error.CantBuildLocationInvalid),
         ("Terran", "SCV", "TERRANBUILD_COMMANDCENTER", (69.5, 17.5), error.CantBuildTooCloseToResources),
         ("Terran", "SCV", "TERRANBUILD_COMMANDCENTER", (68.5, 17.5), error.Success),
-        ("Terran", "SCV", "EFFECT_REPAIR", PLATEAU, error.NotSupported),
+        ("Terran", "SCV", "EFFECT_SPRAY", PLATEAU, error.NotSupported),
         ("Terran", "SCV", "MOVE", (float("nan"), 1.0), error.Error),
         ("Terran", "SCV", "MOVE", None, error.Error),
         ("Zerg", "Drone", "ZERGBUILD_SPAWNINGPOOL", FIELD, error.CantBuildTooFarFromCreepSource),
@@ -164,7 +164,7 @@ def test_queries_answer_paths_sites_and_abilities():
     ).query
     assert answer.pathing[0].distance > 25 and answer.pathing[1].distance == 0
     assert [site.result for site in answer.placements] == [error.CantBuildLocationInvalid, error.Success]
-    assert {one.ability_id for one in answer.abilities[0].abilities} == {1, 203, 524}
+    assert {one.ability_id for one in answer.abilities[0].abilities} == {1, 203, 416, 417, 524}
 
 
 def test_debug_requests_are_obeyed_or_refused():
@@ -174,6 +174,6 @@ def test_debug_requests_are_obeyed_or_refused():
     wound = {"unit_value": {"unit_value": "Life", "value": 7, "unit_tag": hurt}}
     assert not game.ask(debug={"debug": [{"kill_unit": {"tag": [doomed]}}, wound]}).error
     assert sorted(unit.health for unit in game.seen("SCV", raw_pb2.Enemy)) == [7] + [45] * 10
-    carrier = {"create_unit": {"unit_type": 79, "owner": 1, "pos": {"x": 30, "y": 30}, "quantity": 1}}
-    for command in (carrier, {"game_state": "god"}):
+    infested = {"create_unit": {"unit_type": 7, "owner": 1, "pos": {"x": 30, "y": 30}, "quantity": 1}}
+    for command in (infested, {"game_state": "god"}):
         assert "practice engine does not" in game.ask(debug={"debug": [command]}).error[0]
