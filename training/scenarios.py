@@ -32,11 +32,11 @@ _OWN_POOL = {"Marine": 0.9, "Marauder": 0.6, "Medivac": 0.55, "SiegeTank": 0.5, 
 _ENEMY_POOLS = {
     "Terran": {**_OWN_POOL, "Marine": 0.8, "Medivac": 0.3, "SiegeTank": 0.25, "SiegeTankSieged": 0.15}
     | dict.fromkeys(("Hellion", "HellionTank", "Reaper", "Cyclone", "Banshee", "Thor", "Battlecruiser"), 0.13)
-    | dict.fromkeys(("SCV", "MissileTurret"), 0.06),
+    | dict.fromkeys(("SCV", "MissileTurret", "Ghost", "Liberator"), 0.06),
     "Protoss": {"Zealot": 0.65, "Stalker": 0.65, "Adept": 0.3, "Immortal": 0.3, "Colossus": 0.2, "VoidRay": 0.2}
-    | dict.fromkeys(("Sentry", "Archon", "Phoenix", "Tempest", "PhotonCannon", "Probe"), 0.1),
+    | dict.fromkeys(("Sentry", "Archon", "Phoenix", "Tempest", "Carrier", "PhotonCannon", "Probe"), 0.1),
     "Zerg": {"Zergling": 0.65, "Roach": 0.55, "Hydralisk": 0.35, "Baneling": 0.3, "Mutalisk": 0.2, "Ravager": 0.2}
-    | dict.fromkeys(("Queen", "Ultralisk", "Corruptor", "SpineCrawler", "Drone"), 0.12),
+    | dict.fromkeys(("Queen", "Ultralisk", "Corruptor", "BroodLord", "SpineCrawler", "Drone"), 0.12),
 }
 
 

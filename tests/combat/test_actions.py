@@ -7,7 +7,7 @@ from combat.features import features
 from combat.fight import Fight
 from combat.policies import thesis
 from gamedata import traits
-from gamedata.abilities import STIM
+from gamedata.abilities.buffs import STIM
 from gamedata.recipes import upgrade_id
 from gamedata.tables import type_id
 from gamedata.units import TYPES

@@ -45,7 +45,7 @@ def test_the_protocol_and_the_arena_lead_to_the_same_features_and_orders(seed):
         worlds._replace(units=worlds.units[:, own + enemy].copy(), orders=worlds.orders[:, own + enemy]),
         game.game.ground,
     )
-    trained = Arena(battle, replace(Site.named("open"), walkable=knowledge.pathing), len(own), policy).views()[0]
+    trained = Arena(battle, replace(Site.named("open"), walkable=knowledge.pathing), policy).views()[0]
 
     expected = features(trained, options(trained))
     for name, column in features(played, options(played)).items():
