@@ -23,11 +23,11 @@ Watch = Callable[[Sixfold], None]
 
 @dataclass(frozen=True)
 class Fixture:
-    """A game against the computer. Races, level and build are the protocol's numbers."""
+    """One game. Races, level and build are the protocol's numbers."""
 
     race: int
     enemy_race: int
-    level: int
+    level: int | None  # of the computer; None is another bot
     build: int
     seed: int
     minutes: float | None = None  # of game time, after which it is a tie
@@ -55,9 +55,8 @@ async def host(socket: Socket, map_path: str, fixture: Fixture, policy: Policy, 
         local_map={"map_path": map_path}, realtime=fixture.realtime, random_seed=fixture.seed
     )
     request.player_setup.add(type=api.Participant)
-    request.player_setup.add(
-        type=api.Computer, race=fixture.enemy_race, difficulty=fixture.level, ai_build=fixture.build
-    )
+    kind = api.Computer if fixture.level else api.Participant
+    request.player_setup.add(type=kind, race=fixture.enemy_race, difficulty=fixture.level, ai_build=fixture.build)
     created = (await Protocol(socket)._execute(create_game=request)).create_game
     if created.HasField("error"):
         reason = created.error_details or api.ResponseCreateGame.Error.Name(created.error)

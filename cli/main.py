@@ -31,7 +31,7 @@ def _rolled(seed: int | None) -> int:
 
 @app.command()
 def play(
-    vs: Annotated[str, Option(help="The computer's level, from VeryEasy to CheatInsane.")] = "Hard",
+    vs: Annotated[str, Option(help="A level from VeryEasy to CheatInsane, or a bot's folder or zip.")] = "Hard",
     race: Annotated[str, Option(help="Sixfold's race.")] = "terran",
     enemy_race: EnemyRace = "random",
     enemy_build: EnemyBuild = "random",
@@ -46,11 +46,14 @@ def play(
     replay: Annotated[Path | None, Option(help="Save the real game's replay under this name, as .SC2Replay.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Play against the computer."""
+    """Play against the computer or another bot."""
     from cli import play as command
 
-    fixture = command.parse_fixture(vs, race, enemy_race, enemy_build, _rolled(seed), minutes, realtime)
-    command.play(fixture, engine, map_, policy, games, jobs, replay and replay.expanduser(), as_json)
+    rival = command.find_rival(vs)
+    fixture = command.parse_fixture(
+        None if rival else vs, race, enemy_race, enemy_build, _rolled(seed), minutes, realtime
+    )
+    command.play(fixture, rival, engine, map_, policy, games, jobs, replay and replay.expanduser(), as_json)
 
 
 @app.command()

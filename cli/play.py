@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from macro.plans import PLANS
 from maps.board import Board
 from maps.practice import DEFAULT_MAP, LAYOUTS, load_board
 from models.files import check_writable
+from sim.rivals.package import Package
 
 ENGINE_NAMES = {"sim": "the practice engine", "sc2": "StarCraft II"}
 SEEDS = 1 << 32
@@ -36,14 +38,26 @@ class Booking:
     fixture: Fixture
     policy: Policy
     replay: Path | None
+    rival: Package | None  # another bot, in place of the computer
 
     @property
     def engine(self) -> str:
         return "sim" if isinstance(self.venue, Board) else "sc2"
 
 
+def find_rival(vs: str) -> Package | None:
+    """The bot that `--vs` names, unless that is a level, or looks like no path."""
+    path = Path(vs).expanduser()
+    is_level = plain(vs) in map(plain, api.Difficulty.keys())
+    return (
+        Package.find(path)
+        if vs.strip() and not is_level and (path.exists() or path.suffix or len(path.parts) > 1)
+        else None
+    )
+
+
 def parse_fixture(
-    vs: str, race: str, enemy_race: str, build: str, seed: int, minutes: float | None, realtime: bool
+    vs: str | None, race: str, enemy_race: str, build: str, seed: int, minutes: float | None, realtime: bool
 ) -> Fixture:
     check_minutes(minutes)
     playable = {name: number for name, number in RACES.items() if number in PLANS}
@@ -52,7 +66,7 @@ def parse_fixture(
     return Fixture(
         choose("race", race, playable),
         choose("enemy race", enemy_race, ENEMY_RACES),
-        level_of(vs),
+        None if vs is None else level_of(vs),
         choose("enemy build", build, BUILDS),
         seed,
         minutes,
@@ -60,11 +74,15 @@ def parse_fixture(
     )
 
 
-def pick_venue(engine: str, map_name: str | None) -> tuple[Board | Path, str]:
+def pick_venue(engine: str, map_name: str | None, rival: Package | None) -> tuple[Board | Path, str]:
     """The map on the engine that is to play it, and why it is that engine."""
     engine = choose("engine", engine, {name: name for name in ("auto", "sc2", "sim")})
     reason = "as asked"
-    if (
+    if rival and engine == "sc2":
+        raise Mistake("another bot can be played only on the practice engine: use --engine sim")
+    if rival and engine == "auto":
+        reason = "the opponent is a bot"
+    elif (
         engine == "auto"
         and map_name
         and (plain(map_name) in map(plain, LAYOUTS) or map_name.casefold().endswith(".zip"))
@@ -84,6 +102,7 @@ def pick_venue(engine: str, map_name: str | None) -> tuple[Board | Path, str]:
 
 def play(
     fixture: Fixture,
+    rival: Package | None,
     engine: str,
     map_name: str | None,
     policy: str,
@@ -93,8 +112,8 @@ def play(
     as_json: bool,
 ) -> None:
     start_logging()
-    venue, reason = pick_venue(engine, map_name)
-    first = Booking(venue, fixture, load_policy(policy), replay)
+    venue, reason = pick_venue(engine, map_name, rival)
+    first = Booking(venue, fixture, load_policy(policy), replay, rival)
     if replay and first.engine == "sim":
         raise Mistake("--replay saves the real game's replay, and the practice engine makes none")
     bookings = [_numbered(first, number, games) for number in range(games)]
@@ -149,14 +168,22 @@ def _play_one(booking: Booking, watch: Watch | None = None) -> Summary:
     venue = booking.venue
     if isinstance(venue, Path):
         return asyncio.run(play_real_game(venue, booking.fixture, booking.policy, booking.replay, watch))
+    return asyncio.run(_practise(venue, booking, watch))
+
+
+async def _practise(board: Board, booking: Booking, watch: Watch | None) -> Summary:
     from sim.protocol.session import Session
     from sim.protocol.sockets import LocalSocket
+    from sim.rivals.process import Patience, seated
 
-    return asyncio.run(host(LocalSocket(Session(lambda _: venue)), venue.name, booking.fixture, booking.policy, watch))
+    session, fixture = Session(lambda _: board), booking.fixture
+    async with seated(booking.rival, session, fixture.realtime, Patience()) if booking.rival else nullcontext():
+        return await host(LocalSocket(session), board.name, fixture, booking.policy, watch)
 
 
 def _report(booking: Booking, summary: Summary, as_json: bool, briefly: bool) -> None:
-    level, seed = api.Difficulty.Name(booking.fixture.level), booking.fixture.seed
+    level = booking.rival.path.name if booking.rival else api.Difficulty.Name(booking.fixture.level)
+    seed = booking.fixture.seed
     if as_json:
         print_json({**asdict(summary), "engine": booking.engine, "vs": level, "seed": seed})
         return

@@ -11,6 +11,7 @@ from gamedata.units import TYPES, footprint, obstacle
 
 Point = tuple[float, float]
 HEIGHT_PER_LEVEL = 16  # one cliff, in the bytes of the height grid
+LOWEST_Z, Z_PER_BYTE = -16, 32 / 255
 RESOURCE_GAP = 3  # cells between a town hall and any resource
 HALL_SIZE = 5
 EXPLORED, VISIBLE = 1, 2  # in a visibility grid

@@ -10,6 +10,7 @@ from gamedata.recipes import BY_ABILITY, UNIT_RECIPES, How, Recipe
 from gamedata.units import KITS, RACES, TYPES, counts_as
 from sim import purchases, state
 from sim.cancelling import cancel
+from sim.kernel.harvest import MINING_RADIUS
 from sim.larvae import spawn_larvae
 from sim.match import Match
 from sim.reshaping import reshape
@@ -17,7 +18,6 @@ from sim.state import Record
 
 SMART, GATHER = AbilityId.SMART.value, AbilityId.HARVEST_GATHER.value
 UNITS, WORKERS = 0, 1  # the two rally points
-MINING_RADIUS = 10
 FAST_WARP, SLOW_WARP = 80, 256  # loops
 WORM_REST = 320  # after which a network can place the next
 TUMOR_REST = 304  # before a new tumour can spread

@@ -115,4 +115,4 @@ def entry(function: F) -> F:
 
 def is_compiled() -> bool:
     """`warm_up` compiles this kernel last."""
-    return any(CACHE.glob("*/*paint_visibility*.nbc"))
+    return any(CACHE.glob("*/*report*.nbc"))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from sc2.ids.ability_id import AbilityId as A
+from sc2.ids.buff_id import BuffId
 from sc2.ids.unit_typeid import UnitTypeId as U
 
 from gamedata import traits
@@ -38,7 +39,7 @@ EFFECT = record(
 BUFF = record(
     longs="gives takes",
     floats="speed attack_rate work_rate life_rate energy_rate armor ranged_armor from_air absorbs vs_armored",
-    ints="loops",
+    ints="id loops",
 )
 STATS = ("attack_level", "armor_level", "shield_level", "life", "armor", "range", "speed", "creep_speed", "attack_rate")
 STATS += ("energy_rate", "vs_light", "vs_structure", "spell_damage", "spell_range", "hurry", "holds")
@@ -48,7 +49,8 @@ MOST_ABILITIES, MOST_BOOSTS = 28, 12
 TALENTS = record(
     floats="repair_loops",
     # The first `known` of its `usable` rows are its own. The rest are those of its other modes, for queued orders.
-    shorts="known usable boosts",
+    shorts="known usable boosts returns mineral_buff gas_buff",
+    flags="shows_cooldown",
     rows=("i2", MOST_ABILITIES),
     triggers=("i2", Trigger.NONE),
     upgrades=("i2", MOST_BOOSTS),
@@ -142,7 +144,12 @@ def _abilities(plain: list[tuple[A, int]]) -> Array:
 
 def _talents(own_rows: dict[int, list[int]]) -> Array:
     table = np.zeros(TYPE_COUNT, TALENTS)
-    table["triggers"] = -1
+    table["triggers"], table["shows_cooldown"] = -1, True
+    table["shows_cooldown"][[U.CARRIER.value, U.ORACLE.value, U.BATTLECRUISER.value]] = False
+    for kind, (_, returns) in HARVESTS.items():
+        race = {U.PROBE.value: "PROTOSS", U.DRONE.value: "ZERG"}.get(kind, "")
+        table["returns"][kind], table["mineral_buff"][kind] = returns.value, BuffId.CARRYMINERALFIELDMINERALS.value
+        table["gas_buff"][kind] = BuffId[f"CARRYHARVESTABLEVESPENEGEYSERGAS{race}"].value
     for index, spell in enumerate(SPELLS):
         if spell.trigger is not Trigger.NONE:
             table["triggers"][spell.caster.value, spell.trigger] = index

@@ -17,6 +17,7 @@ from gamedata.tables import type_id
 from gamedata.units import RACES, TYPES, name_of
 from maps.practice import build
 from sim import state
+from sim.protocol.room import GUEST
 from sim.protocol.session import Session
 from sim.protocol.sockets import LocalSocket
 
@@ -27,9 +28,9 @@ HOME, PLATEAU, FIELD = (17.5, 18.5), (28.0, 28.0), (55.0, 30.0)
 class Sandbox(Session):
     """Starts player 1 in the south-west, with an opponent who gives no orders, and then calls `prepare`."""
 
-    def __init__(self, prepare=None, board=None):
+    def __init__(self, prepare=None, board=None, **seating):
         board = board or build("Sandbox")
-        super().__init__(lambda _: board)
+        super().__init__(lambda _: board, **seating)
         self.prepare = prepare
 
     def on_join_game(self, request, response):
@@ -41,6 +42,12 @@ class Sandbox(Session):
         super().on_join_game(request, response)
         if self.prepare:
             self.prepare(self)
+
+    def start(self, race="Terran", enemy="Terran", seed=0):
+        players = [{"type": api.Participant}, {"type": api.Computer, "race": RACES[enemy]}]
+        self.ask(create_game={"player_setup": players, "random_seed": seed})
+        self.ask(join_game={"race": RACES[race]})
+        return self
 
     def spawn(self, name, owner, place, count=1):
         units = [
@@ -129,11 +136,18 @@ def at(dx, dy=0):
 
 def stage(race="Terran", enemy="Terran", seed=0, board=None):
     """A game at loop 0."""
-    session = Sandbox(board=board)
-    players = [{"type": api.Participant}, {"type": api.Computer, "race": RACES[enemy]}]
-    session.ask(create_game={"player_setup": players, "random_seed": seed})
-    session.ask(join_game={"race": RACES[race]})
-    return session
+    return Sandbox(board=board).start(race, enemy, seed)
+
+
+def duel():
+    """The two sessions of a game between bots, at loop 0. Nothing here waits: step both, and then ask."""
+    host = Sandbox()
+    guest = Sandbox(room=host.room, seat=GUEST)
+    guest.take(api.Request(join_game={"race": RACES["Zerg"]}).SerializeToString())
+    host.ask(create_game={"player_setup": [{"type": api.Participant}] * 2, "random_seed": 0})
+    host.ask(join_game={"race": RACES["Terran"]})
+    guest.answer()
+    return host, guest
 
 
 def play(session, minutes, watch=None, policy="learned", enemy="Zerg", seed=0, socket=None, race="Terran"):

@@ -1,10 +1,13 @@
-"""The practice engine's computer beside the real one: `python -m benchmarks.computer`."""
+"""The computer, left alone: medians over its five builds, beside the real medians of all races."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from s2clientprotocol import sc2api_pb2 as api
 
+from benchmarks.truth.figure import Figure
 from gamedata.tables import LOOPS_PER_SECOND
 from gamedata.units import RACES
 from maps.practice import build
@@ -43,21 +46,24 @@ def watch_computer(level: int, race: int, style: int, seed: int, minutes: int = 
             curve.append((len(survey.workers), float(game.players["supply"][2]), worth(survey.army)))
         if (game.units["hurt_at"][target] > 0).any():
             first_attack = min(first_attack, seconds)
-        game.units["life"][target], game.units["armor"][target] = game.units["life_max"][target], 1000
+        game.units["life"][target], game.units["barrier"][target] = game.units["life_max"][target], 1e6
         computer.think()
         game.advance(THINK_EVERY)
     return Run(curve, first_attack)
 
 
-def main() -> None:
-    print("Medians over three races and five builds: workers/supply/army value at minutes 3, 5, 8; first attack")
-    for level, real in REAL.items():
-        runs = [watch_computer(level, race, style, 10 * race + style) for race in RACES.values() for style in WAVES]
-        ours = np.median([run.curve for run in runs], axis=0), np.median([run.first_attack for run in runs])
-        for engine, (curve, attack) in (("practice engine", ours), ("real game", real)):
-            figures = "  ".join("/".join(f"{figure:.0f}" for figure in minute).ljust(12) for minute in curve)
-            print(f"{api.Difficulty.Name(level):11}{engine:17}{figures}  {attack:.0f} s", flush=True)
+def compare(level: int, race: str, seed: int = 0) -> Iterator[Figure]:
+    runs = [watch_computer(level, RACES[race], style, seed + 10 * RACES[race] + style) for style in WAVES]
+    name, (curve, first_attack) = f"{api.Difficulty.Name(level)} {race}", REAL[level]
+    for minute, ours, real in zip(MINUTES, np.median([run.curve for run in runs], axis=0), curve, strict=True):
+        for what, mine, theirs in zip(("workers", "supply", "army value"), ours, real, strict=True):
+            yield Figure.near(f"{name}, minute {minute}: {what}", mine, theirs, 0.15)
+    yield Figure.near(
+        f"{name}: first attack, s", np.median([run.first_attack for run in runs]), first_attack, margin=60
+    )
 
 
-if __name__ == "__main__":
-    main()
+def figures(_: Path) -> Iterator[Figure]:
+    for level in REAL:
+        for race in RACES:
+            yield from compare(level, race)

@@ -85,7 +85,7 @@ def parts(frame: Frame) -> dict[str, Any]:
         "creep": unpack(raw.map_state.creep),
         "resources and supply": _flat(observation.player_common),
         "score": _flat(observation.score),
-        "camera": _flat(raw.player.camera),
+        "camera": (round(raw.player.camera.x, 2), round(raw.player.camera.y, 2)),
         "own units": units(lambda unit: unit.alliance == raw_pb2.Self),
         "orders and rally point": Counter(
             [(order.ability_id, places[order.target_unit_tag]) for unit in own for order in unit.orders]

@@ -4,13 +4,14 @@ import numpy as np
 from sc2.ids.ability_id import AbilityId
 
 from gamedata import traits
-from gamedata.abilities.terran import MARAUDER_STIMPACK, MARINE_STIMPACK, SIEGE, UNSIEGE
+from gamedata.abilities.protoss import BLINK
 from gamedata.abilities.zerg import INJECT
 from gamedata.tables import Array
 from gamedata.units import WEAPONS
 from maps.atlas import UNREACHABLE, Atlas
 from sim import state
 from sim.computer.levels import Level, wave
+from sim.computer.spells import use_abilities
 from sim.computer.survey import Survey, having, spots, worth
 from sim.game import Game
 
@@ -140,25 +141,25 @@ class Army:
         self.game.tell(units["slot"][~going & ~fighting], ability, 0, spot.real, spot.imag)
 
     def _micro(self, army: Array, survey: Survey) -> Array:
-        """Stims, sieges, kites and pulls back. Returns who has been given an order."""
+        """Uses abilities, kites and pulls back. Returns who has been given an order."""
         game, foes = self.game, survey.enemy[survey.enemy["traits"] & traits.FLYING == 0]
         offsets = np.append(spots(foes), 1e4) - spots(army)[:, None]
         nearest = abs(offsets).argmin(axis=1)
         offset = offsets[np.arange(len(army)), nearest]
-        far, kind, healthy = abs(offset), army["type"], army["life"] > 0.7 * army["life_max"]
-        for spell in (MARINE_STIMPACK, MARAUDER_STIMPACK):
-            eager = (kind == spell.caster.value) & (army["victim"] != 0) & (army["buffs"] == 0) & healthy
-            game.tell(army["slot"][eager], spell.id.value)
-        settled = game.orders["does"][army["slot"], 0] * (army["orders"] > 0) != state.CAST
-        sieging = (kind == SIEGE.caster.value) & (far < 13) & (far > 5)
-        game.tell(army["slot"][sieging & settled], SIEGE.id.value)
-        game.tell(army["slot"][(kind == UNSIEGE.caster.value) & (far > 16) & settled], UNSIEGE.id.value)
+        far, kind = abs(offset), army["type"]
+        towards = offset / (far + 0.01)
+        casting = use_abilities(game, survey, far, towards)
         reach, their_reach = WEAPONS["range"][kind, 0], WEAPONS["range"][np.append(foes["type"], 0)[nearest], 0]
         kiting = (
             self.level.kites & (army["cooldown"] > 12) & (their_reach > 0) & (reach > their_reach + 0.5) & (far < reach)
         )
         hurt = self.level.retreats & (army["life"] + army["shield"] < 0.3 * army["life_max"]) & (reach > 2)
-        backing = (kiting | (hurt & (army["hurt_at"] > game.loop - 16))) & (army["top_speed"] > 0) & (far < 9)
-        for slot, spot in zip(army["slot"][backing], (spots(army) - 2 * offset / (far + 0.01))[backing], strict=True):
+        backing = (
+            (kiting | (hurt & (army["hurt_at"] > game.loop - 16))) & (army["top_speed"] > 0) & (far < 9) & ~casting
+        )
+        for slot, spot in zip(army["slot"][backing], (spots(army) - 2 * towards)[backing], strict=True):
             game.tell([slot], MOVE, 0, max(spot.real, 0), max(spot.imag, 0))
-        return sieging | backing | ~settled
+        blinking = self.level.kites & (kind == BLINK.caster.value) & (army["shield"] < 5) & (far < 7)
+        for slot, spot in zip(army["slot"][blinking], (spots(army) - 6 * towards)[blinking], strict=True):
+            game.tell([slot], BLINK.id.value, 0, max(spot.real, 0), max(spot.imag, 0))
+        return casting | backing | blinking

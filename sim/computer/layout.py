@@ -11,9 +11,9 @@ from maps.points import find_points
 from maps.terrain import Point, window
 from sim import state
 from sim.computer.survey import Survey, spots
-from sim.economy import MINING_RADIUS
 from sim.game import Game
 from sim.ground import NARROW
+from sim.kernel.harvest import MINING_RADIUS
 from sim.sites import snap
 
 TRIES = 40

@@ -1,6 +1,6 @@
 """How large each level's economy and army are over time, and when it attacks.
 
-The curves are the medians of the real game's computer in public replays, which thin out after minute 8. From there
+The curves are fitted to the medians of the real game's computer in public replays, which thin out after minute 8. From there
 they rise to the sizes of the attacks that its scripts plan. No replays of levels 9 and 10 were found.
 """
 
@@ -35,8 +35,8 @@ class Level:
 
 
 _VERY_HARD = Level(
-    (12, 20, 24, 29, 42, 47, 59, 69, 70, 70, 70),
-    (0, 0, 200, 550, 1100, 1550, 2550, 3600, 5000, 7000, 9000),
+    (12, 20, 24, 30, 37, 48, 63, 70, 70, 70, 70),
+    (0, 50, 240, 680, 1200, 1720, 2850, 3600, 5000, 7000, 9000),
     (170, 400, 620, 800, 1000),
     waves=1.8,
     first_attack=593,
@@ -65,31 +65,31 @@ LEVELS = {
         pace=0.75,
     ),
     api.Medium: Level(
-        (12, 18, 18, 24, 24, 24, 24, 43, 46, 50, 50),
-        (0, 50, 250, 600, 750, 850, 1000, 1400, 1900, 2500, 3200),
+        (12, 18, 19, 24, 25, 26, 26, 43, 46, 50, 50),
+        (0, 50, 295, 650, 850, 1000, 1200, 1400, 1900, 2500, 3200),
         (430, 800),
         waves=0.65,
         first_attack=370,
         pace=0.85,
     ),
     api.MediumHard: Level(
-        (12, 20, 20, 23, 26, 26, 30, 42, 48, 54, 58),
-        (0, 50, 250, 700, 900, 1100, 1350, 1900, 2500, 3300, 4200),
+        (12, 20, 21, 24, 27, 28, 32, 42, 48, 54, 58),
+        (0, 50, 295, 720, 960, 1220, 1540, 1900, 2500, 3300, 4200),
         (380, 680, 1000),
         waves=0.86,
         first_attack=384,
     ),
     api.Hard: Level(
-        (12, 20, 20, 23, 26, 26, 34, 50, 56, 62, 66),
-        (0, 50, 250, 720, 880, 1200, 1750, 2300, 3000, 4200, 5400),
+        (12, 20, 21, 24, 28, 29, 35, 50, 56, 62, 66),
+        (0, 50, 295, 720, 970, 1280, 1790, 2300, 3000, 4200, 5400),
         (355, 560, 840, 1100),
         waves=1,
         first_attack=HARD_FIRST_ATTACK,
         retreats=True,
     ),
     api.Harder: Level(
-        (12, 20, 24, 27, 32, 36, 46, 54, 65, 70, 70),
-        (0, 0, 250, 675, 1050, 1500, 2240, 3000, 4000, 5500, 7500),
+        (12, 20, 24, 28, 33, 38, 49, 56, 65, 70, 70),
+        (0, 50, 295, 720, 1180, 1620, 2480, 3000, 4000, 5500, 7500),
         (200, 500, 720, 960),
         waves=1.4,
         first_attack=500,

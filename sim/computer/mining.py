@@ -1,11 +1,11 @@
-"""Keeps the computer's workers busy, and spends its energy on the economy."""
+"""Keeps the computer's workers busy, and spends its buildings' and queens' energy."""
 
 import numpy as np
 
 from gamedata import traits
 from gamedata.abilities.buffs import CHRONO, INJECTED
 from gamedata.abilities.protoss import CHRONO_BOOST
-from gamedata.abilities.terran import MULE
+from gamedata.abilities.terran import MULE, SCAN
 from gamedata.abilities.zerg import INJECT
 from gamedata.tables import Array
 from sim import economy, state
@@ -13,6 +13,7 @@ from sim.computer.survey import Survey, having, spots
 from sim.game import Game
 
 GAS_WORKERS = 3
+CLOAK_SECONDS = 300
 ENOUGH_GAS = 700  # in the bank; above it, nobody more is sent to gas
 
 
@@ -63,7 +64,12 @@ def _nearest(units: Array, among: Array, to: Array) -> int:
 def use_energy(game: Game, survey: Survey) -> None:
     own = survey.own
     halls = survey.halls[survey.halls["built"] >= 1]
-    for caster in own[(own["energy"] >= MULE.energy) & (own["type"] == MULE.caster.value)]:
+    orbitals = own[(own["energy"] >= MULE.energy) & (own["type"] == MULE.caster.value)]
+    near = (abs(spots(survey.shimmers)[:, None] - spots(survey.army)) < 7).any(axis=1)
+    for caster, spot in zip(orbitals, spots(survey.shimmers[near][:1]), strict=False):
+        game.tell([caster["slot"]], SCAN.id.value, 0, spot.real, spot.imag)
+    # It keeps a scan in hand once cloak could be about.
+    for caster in orbitals[orbitals["energy"] >= MULE.energy + SCAN.energy * (survey.seconds > CLOAK_SECONDS)]:
         for patch in np.concatenate([economy.patches_near(game, hall) for hall in halls])[-1:]:
             game.tell([caster["slot"]], MULE.id.value, game.units["tag"][patch])
     working = survey.structures[(survey.structures["orders"] > 0) & (survey.structures["buffs"] & CHRONO.bit == 0)]

@@ -1,25 +1,33 @@
 """What the computer buys. It follows its level's curves, even when it could afford more."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 from s2clientprotocol import error_pb2 as error
 
 from gamedata import traits
 from gamedata.recipes import BY_ABILITY, UNIT_RECIPES, How, Recipe
+from gamedata.tables import LOOPS_PER_SECOND
 from gamedata.units import KITS, TYPES, counts_as
 from sim import purchases, state
 from sim.computer.builds import Build
 from sim.computer.layout import Layout
 from sim.computer.levels import Level
 from sim.computer.survey import Survey, spots, worth
-from sim.economy import MINING_RADIUS
 from sim.game import Game
+from sim.kernel.harvest import MINING_RADIUS
 
-WORKER_LEAD, ARMY_LEAD = 12, 22  # seconds between ordering and having
-OPENING = 120  # seconds during which every level builds at the same pace
+WORKER_LEAD, ARMY_LEAD = 18, 26  # seconds between ordering and having
+OPENING = 240  # seconds during which every level builds at the same pace
+SMALL_ARMY = 300  # below this value it comes first, and a cheaper unit will do if the next in the mix does not fit
+LEAST_ARMY = 0.9  # the share of its curve that the army gets before any building
 SURPLUS = 400  # minerals, with which an army that is behind gets more to be made in
 _SHORT = (error.NotEnoughMinerals, error.NotEnoughVespene)
+
+
+def _worth(recipe: Recipe) -> float:
+    return float(TYPES["value"][recipe.product]) * recipe.count
 
 
 class Spending:
@@ -45,7 +53,14 @@ class Spending:
     def spend(self, level: Level, build: Build, wave_value: float) -> None:
         seconds, kit = self.survey.seconds, self.kit
         self._supply()
-        if self.have[kit.hall] < 1 + sum(seconds >= start for start in level.expansions) + self._mined_out():
+
+        def target(at: float) -> float:
+            return max(level.army_at(at), wave_value)
+
+        if target(seconds) < SMALL_ARMY:
+            self._army(build, target)
+        starts = (start - build.head_start * (start < OPENING) for start in level.expansions)
+        if self.have[kit.hall] < 1 + sum(seconds >= start for start in starts) + self._mined_out():
             self._buy(UNIT_RECIPES[kit.hall])
         for _ in range(round(level.workers_at(seconds + WORKER_LEAD)) - self.have[kit.worker]):
             if not self._buy(UNIT_RECIPES[kit.worker]):
@@ -53,16 +68,17 @@ class Spending:
         paced = min(seconds, OPENING) + max(seconds - OPENING, 0) * level.pace
         due = Counter(recipe for second, recipe in build.steps if second <= paced)
         missing = [recipe for recipe, count in due.items() if self._count(recipe) < count]
-        # What the army is made with comes before it, and upgrades and defences after.
+        # What the army is made with comes before the last of it, and upgrades and defences after.
+        self._army(build, lambda at: target(at) * LEAST_ARMY)
         for recipe in missing:
             if build.feeds_army(recipe):
                 self._buy(recipe)
-        behind = self._army(build, max(level.army_at(seconds + ARMY_LEAD), wave_value))
+        behind = self._army(build, target)
         for recipe in missing:
             if not build.feeds_army(recipe):
                 self._buy(recipe)
         rising = self.survey.structures["built"] < 1
-        if behind and seconds > OPENING * 2 and self.player["minerals"] - self.saved[0] > SURPLUS and rising.sum() < 3:
+        if behind and seconds > OPENING and self.player["minerals"] - self.saved[0] > SURPLUS and rising.sum() < 3:
             self._buy(build.factory)
 
     def _count(self, recipe: Recipe) -> int:
@@ -82,11 +98,12 @@ class Spending:
         if cap < 200 and cap - self.player["supply"] < self.player["supply"] / 6:
             self._buy(recipe)
 
-    def _army(self, build: Build, target: float) -> bool:
-        """Returns whether it is left well short of the target."""
-        value = worth(self.survey.army)
-        value += sum(one.minerals + one.gas for one in self.ordered if one in build.mix)
-        choices = {recipe for recipe in build.mix if self.finished.issuperset((recipe.maker, *recipe.requires))}
+    def _army(self, build: Build, target: Callable[[float], float]) -> bool:
+        """Buys what fits under the target as it will be when that unit is done. Returns whether it is well short."""
+        value, now = worth(self.survey.army), self.survey.seconds
+        value += sum(_worth(one) for one in self.ordered if one in build.mix or one.name == "Queen")
+        known = {*self.finished, *(+self.have if value < SMALL_ARMY else ())}
+        choices = {recipe for recipe in build.mix if known.issuperset((recipe.maker, *recipe.requires))}
         while choices:
             recipe = min(
                 choices,
@@ -95,13 +112,16 @@ class Spending:
                     one.name,
                 ),
             )
-            if value + (recipe.minerals + recipe.gas) / 2 > target:
-                return False
-            if self._buy(recipe):
-                value += recipe.minerals + recipe.gas
+            price = recipe.minerals + recipe.gas
+            if recipe.how is How.TRAIN and not self.finished.issuperset(recipe.requires):
+                return False  # a small army waits for its second kind of unit
+            if value + price > target(now + recipe.loops / LOOPS_PER_SECOND):
+                choices -= {recipe} if value < SMALL_ARMY else choices
+            elif self._buy(recipe):
+                value += price
             else:
                 choices.remove(recipe)
-        return value < 0.85 * target
+        return value < 0.85 * target(now + ARMY_LEAD)
 
     def _buy(self, recipe: Recipe) -> bool:
         game, own = self.game, self.survey.own

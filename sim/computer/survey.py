@@ -14,11 +14,17 @@ class Survey:
         self.own = select(units, game.of(owner))
         seen = (units["owner"] == 3 - owner) & (units["state"] == state.ALIVE) & (units["detected"] >> owner & 1 != 0)
         self.enemy = select(units, seen & (units["traits"] & traits.DECOY == 0))
+        self.shimmers = select(
+            units, (units["seen"] & ~units["detected"]) >> owner & (units["state"] == state.ALIVE) != 0
+        )
         self.structures = having(self.own, traits.STRUCTURE)
         self.halls = having(self.structures, traits.HALL)
         self.workers = having(self.own, traits.WORKER)
         self.army = select(
-            self.own, (self.own["traits"] & traits.NOT_ARMY == 0) & (TYPES["provides"][self.own["type"]] == 0)
+            self.own,
+            (self.own["traits"] & traits.NOT_ARMY == 0)
+            & (self.own["expires_at"] == 0)
+            & (TYPES["provides"][self.own["type"]] == 0),
         )
 
 

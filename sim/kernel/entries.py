@@ -9,10 +9,13 @@ from sim.jit import entry, pasted
 from sim.kernel.casting import readiness
 from sim.kernel.checks import command, find_row
 from sim.kernel.lives import bear, census, die
+from sim.kernel.report import put_units
+from sim.kernel.report_private import Viewer
 from sim.kernel.space import exists, sort_sweep
 from sim.kernel.stats import take_stats
 from sim.kernel.step import tick
 from sim.kernel.vision import paint, update_vision
+from sim.kernel.wire import Page
 from sim.state import Ground, Rules, World, Worlds, record
 
 VISION_EVERY = 4  # loops
@@ -92,3 +95,9 @@ def settle(worlds: Worlds, ground: Ground, rules: Rules, births: Array) -> None:
 def paint_visibility(worlds: Worlds, ground: Ground, rules: Rules, grid: Array, owner: int) -> None:
     """Updates a player's grid of the first world, and which neutral units they see."""
     paint(_world(worlds, 0, ground, rules), grid, owner)
+
+
+@entry
+def report(worlds: Worlds, ground: Ground, rules: Rules, page: Page, viewer: Viewer) -> None:
+    """Writes the units that a player of the first world is shown."""
+    put_units(_world(worlds, 0, ground, rules), by_address(page), by_address(viewer))

@@ -14,7 +14,7 @@ MINING_LOOPS, GAS_LOOPS, MULE_LOOPS = 45, 32, 91
 PAUSE_LOOPS = 15  # after mining, before it turns for home: 8 in the data, the rest fitted to replays
 HANDOVER_LOOPS = 3  # before the next worker starts on the patch, fitted to replays
 REACH = 0.05
-SEARCH_RADIUS = 10  # for another patch when its own is gone or crowded
+MINING_RADIUS = 10  # the patches this near a town hall or one another are one base
 ANY_CREW = 1000
 
 
@@ -32,7 +32,7 @@ def _reach(w: World, u: Record, target: Record) -> bool:
 def _crew(w: World, patch: Record) -> int:
     """How many workers nearby are assigned to a patch."""
     count = 0
-    for index in range(*strip(w, patch.x, SEARCH_RADIUS)):
+    for index in range(*strip(w, patch.x, MINING_RADIUS)):
         slot = w.sweep[index].slot
         count += (
             w.units[slot].traits & traits.WORKER != 0
@@ -96,7 +96,7 @@ def _mine(w: World, u: Record, order: Record, patch: Record) -> None:
     if u.timer == 0 and (patch.mule_until if mule else patch.busy_until) >= loop:
         # A worker that has just arrived to a wait looks round once for a patch that is less crowded.
         if not mule and u.speed > 0:
-            free = _nearest_patch(w, patch.x, patch.y, SEARCH_RADIUS, _crew(w, patch) - 2)
+            free = _nearest_patch(w, patch.x, patch.y, MINING_RADIUS, _crew(w, patch) - 2)
             if free >= 0:
                 order.target = w.units[free].tag
         return
@@ -138,7 +138,7 @@ def harvest(w: World, u: Record, order: Record) -> bool:
     slot = slot_of(w.units, order.target)
     if slot < 0:
         u.state, u.timer = state.ALIVE, 0
-        slot = _nearest_patch(w, order.x, order.y, SEARCH_RADIUS, ANY_CREW)
+        slot = _nearest_patch(w, order.x, order.y, MINING_RADIUS, ANY_CREW)
         if slot < 0:
             return True
         order.target = w.units[slot].tag

@@ -20,10 +20,10 @@ from sim.cancelling import CANCELS
 from sim.ordering import MERGE
 from sim.protocol.observation import EFFECT_RADII
 from sim.reshaping import SITED
-from sim.rules import EFFECTS, RULES
+from sim.rules import RULES
 
 _Ability = data_pb2.AbilityData
-_EFFECT_UNITS = {effect.shown_as.value for effect in EFFECTS} - {0}
+_EFFECT_UNITS = {type_id(name): name for name in ("ForceField", "KD8Charge", "ParasiticBombDummy")}
 # The game says that these are made by another ability than the one ordered, and bots count what is pending by it.
 _LISTED_AS = dict.fromkeys(("Changeling", "Archon", "MULE", "AdeptPhaseShift"), ("NULL_NULL", 0)) | {
     "TechLab": ("TECHLABMORPH_TECHLABMORPH", 2),
@@ -96,7 +96,12 @@ def _add_abilities(data: sc2api_pb2.ResponseData) -> None:
 
 def _describe_unit(entry: data_pb2.UnitTypeData, kind: int) -> None:
     facts = TYPES[kind]
-    entry.unit_id, entry.name, entry.available, entry.race = kind, name_of(kind), True, facts["race"]
+    entry.unit_id, entry.name, entry.available, entry.race = (
+        kind,
+        _EFFECT_UNITS.get(kind) or name_of(kind),
+        True,
+        facts["race"],
+    )
     entry.mineral_cost, entry.vespene_cost = int(facts["minerals"]), int(facts["gas"])
     entry.food_required, entry.food_provided = facts["supply"], facts["provides"]
     entry.armor, entry.sight_range = facts["armor"], facts["sight"]

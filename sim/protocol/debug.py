@@ -8,8 +8,9 @@ from gamedata.units import NEUTRALS, TYPES
 from maps.terrain import Point, window
 from sim import state
 from sim.game import Game
+from sim.kernel.report import NEUTRAL_OWNER
 from sim.protocol.refusal import Refusal
-from sim.protocol.sight import NEUTRAL_OWNER, Sight
+from sim.protocol.sight import Sight
 from sim.rules import SIMULATED
 from sim.sites import snap
 

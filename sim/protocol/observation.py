@@ -15,7 +15,6 @@ from sim.game import Game
 from sim.larvae import LARVA
 from sim.protocol.score import Scorer
 from sim.protocol.sight import Sight
-from sim.protocol.units import write_units
 from sim.rules import EFFECTS
 from sim.sites import WARP_GATE
 
@@ -49,7 +48,7 @@ class Observer:
         sight.update()
         observation.game_loop = game.loop
         raw = observation.raw_data
-        raw.MergeFromString(sight.written_snapshots() + write_units(sight, self.build < FIRST_HONEST_BUILD))
+        raw.MergeFromString(sight.written_units(self.build < FIRST_HONEST_BUILD))
         mine = game.of(self.owner)
         mine = mine[game.units["expires_at"][mine] == 0]
         kinds = game.units["type"][mine]

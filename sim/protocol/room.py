@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from s2clientprotocol import sc2api_pb2 as api
@@ -61,6 +61,12 @@ class Room:
             self.quitters.append(seat)
         self._start_if_full()
         self.changed.set()
+
+    def call_off(self) -> None:
+        """A game that is still going on is a tie."""
+        if self.setup and self.game and not self.is_over:
+            self.setup = replace(self.setup, last_loop=self.game.loop)
+            self.changed.set()
 
     def _start_if_full(self) -> None:
         setup = self.setup

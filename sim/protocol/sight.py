@@ -7,12 +7,17 @@ from s2clientprotocol import raw_pb2
 
 from gamedata.tables import Array, select
 from gamedata.units import TYPES
-from maps.terrain import VISIBLE, stamp
+from maps.terrain import LOWEST_Z, VISIBLE, Z_PER_BYTE, stamp
 from sim import state
 from sim.game import Game
+from sim.kernel import entries
+from sim.kernel.report import NEUTRAL_OWNER
+from sim.kernel.report_private import Viewer
+from sim.kernel.wire import Page
+from sim.rules import RULES
 from sim.state import Record
 
-NEUTRAL_OWNER = 16
+FIRST_PAGE = 1 << 16  # bytes
 
 
 @dataclass(frozen=True)
@@ -22,10 +27,6 @@ class Snapshot:
     kind: int
     place: tuple[float, float]
     written: bytes  # as an ObservationRaw
-
-
-def ground_z(game: Game, x: Array, y: Array) -> Array:
-    return game.ground.height[y.astype(int), x.astype(int)] / 255 * 32 - 16
 
 
 def _is_ward(unit: Record) -> bool:
@@ -44,6 +45,9 @@ class Sight:
         self._outdated: set[int] = set()  # the units of snapshots that no longer stand there
         self._stamps = game.sites.stamps
         self._taken = 0
+        self._alias_table = np.zeros((game.worlds.units.shape[1], 2), np.int64)
+        self._counts = np.zeros(len(self._alias_table), np.int64)
+        self._page = np.zeros(FIRST_PAGE, np.uint8)
         self._written: bytes | None = None
         self._pathing: Array | None = None
         for slot in game.of(state.NEUTRAL):
@@ -82,26 +86,36 @@ class Sight:
         tag, kind, owner, x, y, built = unit[["tag", "type", "owner", "x", "y", "built"]].item()
         self._taken += 1
         alias = self.aliases[tag] = state.SNAPSHOT_TAG + (self._taken << state.SLOT_SHIFT) + 1
+        self._alias_table[unit["slot"]] = tag, alias
         raw = raw_pb2.ObservationRaw()
         message = raw.units.add(display_type=raw_pb2.Snapshot, tag=alias, unit_type=kind, owner=owner or NEUTRAL_OWNER)
         message.alliance, message.cloak = raw_pb2.Enemy if owner else raw_pb2.Neutral, raw_pb2.CloakedUnknown
-        message.pos.x, message.pos.y, message.pos.z = x, y, ground_z(self.game, np.array(x), np.array(y))
+        message.pos.x, message.pos.y, message.pos.z = (
+            x,
+            y,
+            self.game.ground.height[int(y), int(x)] * Z_PER_BYTE + LOWEST_Z,
+        )
         message.radius, message.build_progress = TYPES["radius"][kind], built
         self.snapshots[alias], self._written = Snapshot(tag, was_seen, kind, (x, y), raw.SerializeToString()), None
 
     def _forget(self, tag: int) -> None:
         del self.snapshots[self.aliases.pop(tag)]
+        self._alias_table[self._alias_table[:, 0] == tag] = 0
         self._outdated.discard(tag)
         self._written = self._pathing = None
 
-    def written_snapshots(self) -> bytes:
+    def written_units(self, sees_glimpses: bool) -> bytes:
+        """With the snapshots, as an ObservationRaw."""
+        game, page = self.game, Page(self._page, np.zeros(1, np.int64))
         if self._written is None:
             self._written = b"".join(one.written for one in self.snapshots.values())
-        return self._written
-
-    def known_tags(self, tags: Array) -> Array:
-        """The tags by which the player knows these units."""
-        return np.array([self.aliases.get(tag, tag) for tag in tags.tolist()], np.int64)
+        x, y = map(float, game.cameras[self.owner])
+        viewer = Viewer(self.owner, sees_glimpses, x, y, self.visibility, self._alias_table, self._counts)
+        entries.report(game.worlds, game.ground, RULES, page, viewer)
+        if page.end[0] < len(page.data):
+            return self._written + page.data[: page.end[0]].tobytes()
+        self._page = np.zeros(2 * page.end[0], np.uint8)
+        return self.written_units(sees_glimpses)
 
     def real_tag(self, tag: int) -> int | None:
         """The unit that the player means by a tag, or None if they cannot know it by that tag now."""

@@ -164,11 +164,11 @@ def test_it_plays_on_as_a_race_that_it_has_no_plan_for(race):
 @pytest.mark.parametrize("kind", ["action", "step", "game_info", "query"])
 def test_a_game_that_ends_unannounced_still_gives_its_result(kind):
     class Abrupt(Sandbox):
-        def handle(self, message):
+        def take(self, message):
             if self.status == api.in_game and self.game.loop > 50 and api.Request.FromString(message).HasField(kind):
                 self.kill(self.all("Hatchery", 2))
-                self.status = api.ended
-            return super().handle(message)
+                self._stage = api.ended
+            super().take(message)
 
     summary = play(Abrupt(), 2)
     assert (summary.result, summary.errors) == ("Victory", 0)

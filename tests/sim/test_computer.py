@@ -1,20 +1,84 @@
 import numpy as np
 import pytest
 from s2clientprotocol import sc2api_pb2 as api
+from sc2.ids.ability_id import AbilityId
 
-from benchmarks.computer import REAL, watch_computer
+from benchmarks.truth.computer import compare, watch_computer
 from gamedata import traits
+from gamedata.recipes import How
+from gamedata.tables import type_id
 from gamedata.units import RACES, TYPES, WEAPONS
 from sim.computer.builds import BUILDS
-from sim.computer.levels import LEVELS, WAVES
+from sim.computer.levels import LEVELS
+from sim.computer.player import THINK_EVERY, Computer
+from tests.stage import at, stage
 
 
-def test_hard_follows_the_real_hard():
-    runs = [watch_computer(api.Hard, race, build, seed=build) for race in RACES.values() for build in WAVES]
-    curve, first_attack = REAL[api.Hard]
-    assert np.median([run.curve for run in runs], axis=0) == pytest.approx(np.array(curve), rel=0.15)
-    assert np.median([run.first_attack for run in runs]) == pytest.approx(first_attack, abs=60)
-    assert min(run.first_attack for run in runs) == pytest.approx(285, abs=30)
+@pytest.mark.parametrize("race", RACES)
+def test_hard_follows_the_real_hard(race):
+    assert [figure for figure in compare(api.Hard, race) if not figure.holds] == []
+
+
+def skirmish(level, theirs, ours, loops):
+    """The abilities that the computer uses."""
+    game = stage()
+    computer, used, tell = Computer(game.game, 2, level, api.Rush, np.random.default_rng(0)), set(), game.game.tell
+    game.game.players["upgrades"][2] = True
+    for name in theirs:
+        game.spawn(name, 2, at(7))["energy"] = TYPES["energy"][type_id(name)]
+    for name in ours:
+        game.spawn(name, 1, at(0), 6)
+
+    def spy(slots, ability, *rest):
+        results = tell(slots, ability, *rest)
+        used.update([AbilityId(ability).name] * int((results == 1).any()))
+        return results
+
+    game.game.tell = spy
+    for _ in range(loops // THINK_EVERY):
+        computer.think()
+        game.game.advance(THINK_EVERY)
+    return used
+
+
+@pytest.mark.parametrize(
+    ("caster", "prey", "ability"),
+    [
+        ("HighTemplar", "Marauder", "PSISTORM_PSISTORM"),
+        ("Ghost", "Stalker", "EMP_EMP"),
+        ("Ravager", "Marine", "EFFECT_CORROSIVEBILE"),
+        ("Infestor", "Marine", "FUNGALGROWTH_FUNGALGROWTH"),
+        ("LurkerMP", "Marine", "BURROWDOWN_LURKER"),
+        ("Liberator", "Marauder", "MORPH_LIBERATORAGMODE"),
+        ("Viper", "SiegeTank", "EFFECT_ABDUCT"),
+    ],
+)
+def test_it_uses_its_abilities(caster, prey, ability):
+    assert ability in skirmish(api.Hard, [caster], [prey], 48)
+
+
+def test_it_scans_for_what_is_cloaked():
+    assert "SCANNERSWEEP_SCAN" in skirmish(api.Hard, ["OrbitalCommand", "Thor"], ["DarkTemplar", "Zealot"], 100)
+
+
+def test_it_kites_from_harder():
+    kites = ["MOVE" in skirmish(level, ["Immortal"], ["Probe"], 64) for level in (api.Hard, api.Harder)]
+    assert kites == [False, True]
+
+
+def test_the_cheats_are_sight_and_income():
+    game = stage().game
+    for level, (sees_all, income) in {7: (False, 1), 8: (True, 1), 9: (True, 1.5), 10: (True, 2)}.items():
+        game.clock["loop"] = 19_200
+        Computer(game, 2, level, api.Macro, np.random.default_rng(0)).think()
+        assert (game.players["sees_all"][2], game.players["income"][2]) == (sees_all, income)
+
+
+@pytest.mark.parametrize("race", RACES.values())
+def test_every_build_gets_a_mobile_detector(race):
+    for build in BUILDS[race].values():
+        bought = [*build.mix, *(recipe for _, recipe in build.steps if recipe.how is not How.RESEARCH)]
+        assert any(TYPES["traits"][one.product] & traits.DETECTOR and TYPES["speed"][one.product] for one in bought)
 
 
 def test_every_level_plays_and_higher_ones_have_more():

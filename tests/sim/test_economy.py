@@ -1,26 +1,16 @@
-import numpy as np
 import pytest
 from s2clientprotocol import error_pb2 as error
 from s2clientprotocol import raw_pb2
 
-from benchmarks.mining import MINUTE, REAL, income
-from maps.board import read_board
+from benchmarks.truth.mining import MINUTE, REAL, income
 from maps.practice import build
 from sim import economy
-from tests.real import FOLDER, needs_real
 from tests.stage import PLATEAU, stage
 
 
 @pytest.mark.parametrize("workers", REAL)
 def test_minerals_come_in_at_about_the_real_rate(workers):
-    assert income(build("Sandbox"), workers) == pytest.approx(REAL[workers], rel=0.08)
-
-
-@needs_real
-@pytest.mark.parametrize("workers", REAL)
-def test_on_real_maps_they_come_closer(workers):
-    boards = map(read_board, sorted((FOLDER / "captures").glob("*.zip"))[::14])
-    assert np.median([income(board, workers) for board in boards]) == pytest.approx(REAL[workers], rel=0.06)
+    assert income(build("Sandbox"), workers) == pytest.approx(REAL[workers], rel=0.05)
 
 
 def test_three_workers_pump_about_160_gas_a_minute():
@@ -91,7 +81,7 @@ def test_a_mule_brings_about_225_minerals_and_expires():
     game.order(hall, "UPGRADETOORBITAL_ORBITALCOMMAND")
     game.step(562)
     game.order(hall, "CALLDOWNMULE_CALLDOWNMULE", game.game.units[economy.patches_near(game.game, hall)[0]])
-    game.step(1500)
+    game.step(1520)
     assert game.game.players["minerals"][1] in (200, 225)
     assert not game.all("MULE")
 

@@ -104,7 +104,9 @@ def test_a_game_stays_sound_and_no_resources_come_from_nothing(seed):
         players = game.players[1:]
         for name in ("minerals", "gas"):
             assert (players[name] >= 0).all()
-            assert players[name] + players[f"spent_{name}"] == pytest.approx(20_000 + players[f"collected_{name}"], abs=1)
+            assert players[name] + players[f"spent_{name}"] == pytest.approx(
+                20_000 + players[f"collected_{name}"], abs=1
+            )
             # Only a building that a debug request made for nothing can be salvaged at a profit.
             assert (players[f"spent_{name}"] >= -300).all()
         mined = game.board.neutrals["contents"].sum() - game.units["contents"][: len(game.board.neutrals)].sum()

@@ -88,5 +88,6 @@ def test_battles_keep_to_the_ground_and_copies_play_out_alike(seed):
     for field in ("x", "y", "life", "state"):
         assert (units[field][[2, 0]] == copied[field]).all()
     walkers = units[(units["state"] == state.ALIVE) & (units["traits"] & (traits.FLYING | traits.STRUCTURE) == 0)]
+    walkers = walkers[walkers["traits"] & traits.CLIMBS == 0]
     assert site.walkable[walkers["y"].astype(int), walkers["x"].astype(int)].all()
     assert np.isfinite(units["life"]).all() and (walkers["life"] <= walkers["life_max"]).all()

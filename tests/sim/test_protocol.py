@@ -1,120 +1,17 @@
-"""How the real game behaves, as far as a client can tell."""
+"""Requests, their errors, queries and debug commands."""
+
+import asyncio
+import time
 
 import pytest
 from s2clientprotocol import error_pb2 as error
 from s2clientprotocol import raw_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
-from maps.terrain import unpack
+from sim.protocol.room import GUEST
 from sim.protocol.session import Session
-from tests.stage import FIELD, HOME, PLATEAU, stage
-
-
-def test_an_order_acts_after_one_loop_and_shows_under_its_specific_id():
-    game = stage()
-    marine = game.spawn("Marine", 1, FIELD)
-    assert game.order(marine, "ATTACK", (60.0, 30.0)) == error.Success
-    assert not game.seen("Marine")[0].orders
-    game.step(1)
-    assert (game.seen("Marine")[0].orders[0].ability_id, marine["x"]) == (23, FIELD[0])
-    assert {worker.orders[0].ability_id for worker in game.seen("SCV")} == {295}
-
-
-def test_a_train_order_to_several_buildings_runs_once():
-    game = stage()
-    game.fund(500)
-    assert (
-        game.order([game.spawn("Barracks", 1, (x, 28.5)) for x in (22.5, 28.5)], "BARRACKSTRAIN_MARINE")
-        == error.Success
-    )
-    game.step(410)
-    assert len(game.seen("Marine")) == 1
-
-
-def test_a_snapshot_has_no_contents_and_another_tag():
-    game = stage()
-    (before,) = [unit for unit in game.seen("MineralField", raw_pb2.Neutral) if (unit.pos.x, unit.pos.y) == (75, 17.5)]
-    assert (before.display_type, before.mineral_contents, before.health) == (raw_pb2.Snapshot, 0, 0)
-    worker = game.spawn("SCV", 1, (70.0, 18.0))
-    (after,) = [unit for unit in game.seen("MineralField", raw_pb2.Neutral) if unit.pos == before.pos]
-    assert (after.display_type, after.mineral_contents) == (raw_pb2.Visible, 1800)
-    assert game.order(worker, "HARVEST_GATHER", before.tag) == error.Error
-    assert game.order(worker, "HARVEST_GATHER", after.tag) == error.Success
-
-
-def test_a_building_that_dies_in_the_fog_stays_a_snapshot_until_its_ground_is_seen():
-    game = stage()
-    depot, scout = game.spawn("SupplyDepot", 2, FIELD), game.spawn("Marine", 1, (50.0, 30.0))
-    game.observe()
-    game.kill([scout])
-    game.observe()
-    game.kill([depot])
-    assert not game.observe().observation.raw_data.event.dead_units
-    assert [unit.display_type for unit in game.seen("SupplyDepot", raw_pb2.Enemy)] == [raw_pb2.Snapshot]
-    game.spawn("Marine", 1, (50.0, 30.0))
-    assert not game.seen("SupplyDepot", raw_pb2.Enemy)
-
-
-def test_a_worker_inside_a_refinery_vanishes():
-    game = stage()
-    game.order(game.all("SCV")[0], "HARVEST_GATHER", game.spawn("Refinery", 1, (10.5, 22.5)))
-    assert {game.step(8) and len(game.seen("SCV")) for _ in range(30)} == {11, 12}
-    assert game.observe().observation.player_common.vespene > 0
-
-
-def test_enemies_hide_orders_and_cooldown_and_cannot_be_commanded():
-    game = stage()
-    enemy = game.spawn("Marauder", 2, FIELD)
-    game.spawn("Marauder", 1, (58.0, 30.0))
-    game.step(8)
-    (theirs,), (ours,) = game.seen("Marauder", raw_pb2.Enemy), game.seen("Marauder")
-    assert ours.weapon_cooldown > 0
-    assert not theirs.weapon_cooldown and not theirs.orders and not theirs.engaged_target_tag
-    assert game.order(enemy, "MOVE", HOME) == error.YouCantControlThatUnit
-
-
-def test_an_undetected_enemy_is_listed_without_health_until_it_is_scanned():
-    game = stage(enemy="Protoss")
-    observer, marine = game.spawn("Observer", 2, FIELD), game.spawn("Marine", 1, FIELD)
-    assert [(unit.health, unit.cloak) for unit in game.seen("Observer", raw_pb2.Enemy)] == [(0, raw_pb2.Cloaked)]
-    assert game.order(marine, "ATTACK", observer) == error.MustTargetVisibleUnit
-    assert game.order(game.spawn("OrbitalCommand", 1, (28.5, 28.5)), "SCANNERSWEEP_SCAN", FIELD) == error.Success
-    game.step(180)
-    assert not game.seen("Observer", raw_pb2.Enemy)
-
-
-def test_high_ground_is_not_seen_from_below_without_a_spotter():
-    game = stage()
-    marine, enemy = game.spawn("Marauder", 1, (47.0, 60.0)), game.spawn("Marine", 2, (52.0, 60.0))
-    game.step(24)
-    assert marine["life"] < 125
-    assert [(unit.display_type, unit.health) for unit in game.seen("Marine", raw_pb2.Enemy)] == [(raw_pb2.Snapshot, 0)]
-    assert game.order(marine, "ATTACK", enemy) == error.Error
-    game.spawn("Medivac", 1, (47.0, 60.0))
-    assert [unit.display_type for unit in game.seen("Marine", raw_pb2.Enemy)] == [raw_pb2.Visible]
-
-
-def test_the_pathing_grid_respects_fog_and_the_placement_grid_ignores_buildings():
-    raw = stage().ask(game_info={}).game_info.start_raw
-    pathing, placement = unpack(raw.pathing_grid), unpack(raw.placement_grid)
-    assert (pathing[18, 17], pathing[69, 70], placement[18, 17]) == (False, True, True)
-    assert [(start.x, start.y) for start in raw.start_locations] == [(70.5, 69.5)]
-
-
-def test_a_planned_building_is_a_paid_placeholder_and_is_refunded_if_its_site_proves_blocked():
-    game = stage()
-    game.kill(game.all("SCV")[1:])
-    game.fund(100)
-    game.spawn("Overlord", 2, HOME)
-    game.spawn("SupplyDepot", 2, FIELD)
-    assert game.order(game.all("SCV")[0], "TERRANBUILD_SUPPLYDEPOT", FIELD) == error.Success
-    game.step(2)
-    assert [unit.display_type for unit in game.seen("SupplyDepot")] == [raw_pb2.Placeholder]
-    assert game.game.players["minerals"][1] == 0
-    game.step(400)
-    observed = game.observe()
-    assert [one.result for one in observed.action_errors] == [error.CantBuildLocationInvalid]
-    assert observed.observation.player_common.minerals == 100
+from sim.protocol.sockets import converse
+from tests.stage import FIELD, HOME, PLATEAU, Sandbox, duel, stage
 
 
 @pytest.mark.parametrize(
@@ -177,3 +74,82 @@ def test_debug_requests_are_obeyed_or_refused():
     infested = {"create_unit": {"unit_type": 7, "owner": 1, "pos": {"x": 30, "y": 30}, "quantity": 1}}
     for command in (infested, {"game_state": "god"}):
         assert "practice engine does not" in game.ask(debug={"debug": [command]}).error[0]
+
+
+def test_a_guest_may_join_first_and_steps_of_different_sizes_wait_for_each_other():
+    host = Sandbox()
+    guest, loops = Session(None, host.room, GUEST), {1: [], 2: []}
+
+    async def client(session, size, *first):
+        for request in (*first, {"join_game": {"race": "Terran"}}, *[{"step": {"count": size}}] * (24 // size)):
+            response = api.Response.FromString(await converse(session, api.Request(**request).SerializeToString()))
+            assert not response.error
+            loops[session.seat] += [response.step.simulation_loop] * ("step" in request)
+
+    async def both():
+        create = {"create_game": {"player_setup": [{"type": api.Participant}] * 2}}
+        await asyncio.wait_for(asyncio.gather(client(guest, 8), client(host, 6, create)), 10)
+
+    asyncio.run(both())
+    assert loops == {1: [6, 12, 18, 24], 2: [8, 16, 24]}
+
+
+def test_each_bot_has_its_own_fog_both_hear_chat_and_one_who_leaves_loses():
+    host, guest = duel()
+    assert guest.seen("Drone") and not guest.seen("SCV", raw_pb2.Enemy)
+    guest.ask(action={"actions": [{"action_chat": {"message": "gg"}}]})
+    assert guest.ask(leave_game={}).status == api.launched
+    assert host.step(1).status == api.ended
+    last = host.observe()
+    assert (last.chat[0].player_id, last.chat[0].message, last.player_result[0].result) == (2, "gg", api.Victory)
+
+
+def test_a_realtime_observation_waits_for_its_loop_and_a_step_is_refused():
+    game = Sandbox()
+    game.ask(create_game={"player_setup": [{"type": api.Participant}], "realtime": True})
+    game.ask(join_game={"race": "Terran"})
+    assert game.ask(observation={"game_loop": 6}).observation.observation.game_loop >= 6
+    assert time.monotonic() - game.room.began >= 6 / 22.4
+    assert game.step(1).error
+
+
+@pytest.mark.parametrize(
+    "request_", [{"join_game": {}}, {"create_game": {}}, {"save_replay": {}}, {"restart_game": {}}]
+)
+def test_a_request_that_has_no_place_in_a_game_is_refused_and_the_game_goes_on(request_):
+    game = stage()
+    assert game.ask(**request_).error
+    assert game.step(4).step.simulation_loop == 4
+
+
+def test_a_second_game_can_follow_the_first():
+    game = stage()
+    game.step(50)
+    game.ask(leave_game={})
+    assert game.start("Zerg").observe().observation.game_loop == 0 and game.seen("Drone")
+
+
+def test_an_order_on_a_snapshot_does_not_tell_that_its_building_is_gone():
+    game = stage()
+    depot, scout = game.spawn("SupplyDepot", 2, FIELD), game.spawn("Marine", 1, (50.0, 30.0))
+    game.observe()
+    game.kill([scout])
+    (snapshot,) = game.seen("SupplyDepot", raw_pb2.Enemy)
+    game.kill([depot])
+    assert game.order(game.all("SCV")[0], "ATTACK", snapshot.tag) == error.Success
+
+
+def test_a_patrol_goes_to_and_fro():
+    game = stage()
+    marine = game.spawn("Marine", 1, FIELD)
+    game.do(marine, "PATROL", (59.0, 30.0), 100)
+    places = [game.step(4) and float(marine["x"]) for _ in range(40)]
+    assert (min(places), max(places)) == pytest.approx((55, 59), abs=0.4)
+
+
+def test_a_crowd_outgrows_the_first_page_of_an_observation():
+    game = stage()
+    marines = {"unit_type": 48, "owner": 1, "pos": {"x": 55, "y": 30}, "quantity": 1200}
+    game.ask(debug={"debug": [{"create_unit": marines}]})
+    assert len(game.seen("Marine")) == 1200
+    assert "no room" in game.ask(debug={"debug": [{"create_unit": marines}]}).error[0]

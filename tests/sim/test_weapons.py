@@ -29,7 +29,7 @@ def first_hit(attacker, victim, upgrades=(), gap=1.5):
         ("Marauder", "Marauder", (), (0, 19)),
         ("Marauder", "Stalker", (), (20, 0)),
         ("Zealot", "Marauder", (), (0, 14)),
-        ("DarkTemplar", "Probe", (), (20, 25)),
+        ("DarkTemplar", "Zealot", (), (45, 0)),
         ("Marauder", "Marauder", [("TerranInfantryWeaponsLevel1", 1)], (0, 21)),
         ("Marine", "Marine", [("TerranInfantryArmorsLevel1", 2)], (0, 5)),
         ("Baneling", "Marine", (), (0, 35)),

@@ -90,7 +90,11 @@ def test_a_barracks_leaves_its_addon_and_a_factory_takes_it(game):
     assert game.order(barracks, "BARRACKSTRAIN_MARINE") == error.NotSupported
     game.do(barracks, "BUILD_REACTOR", (55.5, 38.5))
     game.do(factory, "LAND", (55.5, 30.5), 300)
-    assert (kind(factory), kind(addon), game.seen("Factory")[0].add_on_tag) == ("Factory", "FactoryTechLab", addon["tag"])
+    assert (kind(factory), kind(addon), game.seen("Factory")[0].add_on_tag) == (
+        "Factory",
+        "FactoryTechLab",
+        addon["tag"],
+    )
     assert (kind(barracks), barracks["y"], len(game.all("BarracksReactor"))) == ("Barracks", 38.5, 1)
 
 
@@ -130,7 +134,11 @@ def test_damage_interrupts_a_snipe_and_machines_cannot_be_sniped(game):
 
 
 def test_emp_takes_shields_and_energy_and_exposes(game):
-    ghost, archon, templar = game.caster("Ghost", FIELD), game.dummy("Archon", at(8)), game.dummy("DarkTemplar", at(8, 1.4))
+    ghost, archon, templar = (
+        game.caster("Ghost", FIELD),
+        game.dummy("Archon", at(8)),
+        game.dummy("DarkTemplar", at(8, 1.4)),
+    )
     sentry = game.dummy("Sentry", at(8, -1.5))
     game.do(ghost, "EMP_EMP", at(8), 14)
     assert (archon["shield"], archon["life"], sentry["life"], sentry["energy"]) == (250, 10, 40, approx(0, abs=0.5))
@@ -162,7 +170,10 @@ def test_a_nuke_is_armed_shown_and_lands_after_twenty_seconds(game):
 
 
 def test_yamato_and_jump_have_their_own_cooldowns(game):
-    cruiser, prey = game.caster("Battlecruiser", FIELD, "BattlecruiserEnableSpecializations"), game.dummy("Thor", at(10))
+    cruiser, prey = (
+        game.caster("Battlecruiser", FIELD, "BattlecruiserEnableSpecializations"),
+        game.dummy("Thor", at(10)),
+    )
     game.do(cruiser, "YAMATO_YAMATOGUN", prey, 65)
     assert (health(prey), game.order(cruiser, "YAMATO_YAMATOGUN", prey)) == (160, error.Cooldown)
     game.do(cruiser, "EFFECT_TACTICALJUMP", (70.0, 60.0), 30)
@@ -191,7 +202,11 @@ def test_a_mine_hides_fires_once_with_splash_and_is_then_seen(game):
 
 
 def test_a_liberator_shoots_only_into_its_zone(game):
-    liberator, inside, outside = game.spawn("Liberator", 1, FIELD), game.dummy("Thor", at(8)), game.dummy("Thor", at(-4))
+    liberator, inside, outside = (
+        game.spawn("Liberator", 1, FIELD),
+        game.dummy("Thor", at(8)),
+        game.dummy("Thor", at(-4)),
+    )
     game.do(liberator, "MORPH_LIBERATORAGMODE", at(5), 30)
     assert game.effects() == ["LIBERATORTARGETMORPHDELAYPERSISTENT"]
     game.step(60)

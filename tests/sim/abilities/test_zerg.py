@@ -68,7 +68,11 @@ def test_a_baneling_bursts_when_it_is_killed_or_told_to(game):
 
 
 def test_bile_is_shown_before_it_lands_on_ground_and_air(game):
-    ravager, marauder, medivac = game.caster("Ravager", FIELD), game.dummy("Marauder", at(8)), game.dummy("Liberator", at(8))
+    ravager, marauder, medivac = (
+        game.caster("Ravager", FIELD),
+        game.dummy("Marauder", at(8)),
+        game.dummy("Liberator", at(8)),
+    )
     game.do(ravager, "EFFECT_CORROSIVEBILE", at(8), 35)
     assert (game.effects(), health(marauder)) == (["RAVAGERCORROSIVEBILECP"], 125)
     game.step(10)

@@ -1,0 +1,1 @@
+"""Other people's bots as opponents, each in a process of its own."""
