@@ -112,7 +112,7 @@ def _research(row: dict[str, str]) -> Recipe:
 
 
 def _boost(row: dict[str, str], written: str) -> Boost:
-    """`written` is who:stat:amount, where `who` lists types or upgrade lines. A type's modes share all but its speed."""
+    """`written` is who:stat:amount; `who` lists types or upgrade lines. A type's modes share all but its speed."""
     who, stat, amount = written.split(":")
     race, named = ROWS[type_id(row["maker"])]["race"], set(who.split("/"))
     columns = ("name", "line") if stat == "speed" else ("name", "line", "mode_of")

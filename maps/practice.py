@@ -16,6 +16,7 @@ from maps.terrain import HEIGHT_PER_LEVEL, Point, Terrain
 MARGIN = 4  # cells of void around the playable area
 LOWEST = 191  # the height byte of level 0, as on the ladder's maps
 RAMP_LENGTH = 5
+GATE_LENGTH = 8  # in steps along either axis
 
 _BIG, _SMALL, _GAS = (UnitTypeId[name].value for name in ("MINERALFIELD", "MINERALFIELD750", "VESPENEGEYSER"))
 # Offsets from the town hall: a line along its west side, and an arc around its south-west corner.
@@ -47,7 +48,17 @@ class Ramp:
     y: float
     down: Point  # the direction in which it falls
     top_level: int
-    width: float = 3
+    width: float
+
+
+@dataclass(frozen=True)
+class Gate:
+    """A main's ramp, shaped as on the ladder: diagonal, and closed by two depots and a barracks."""
+
+    x: int  # of the cell above its top
+    y: int
+    down: tuple[int, int]
+    top_level: int
 
 
 @dataclass(frozen=True)
@@ -56,6 +67,7 @@ class Layout:
     plateaus: tuple[Plateau, ...]  # later ones lie over earlier ones; the rest is level 0
     ramps: tuple[Ramp, ...]
     bases: tuple[tuple[float, float, str], ...]  # the start location first
+    gates: tuple[Gate, ...] = ()
 
 
 LAYOUTS = {
@@ -72,13 +84,14 @@ LAYOUTS = {
             *(Plateau(134, 19, 16, 17, 1), Plateau(46, 62, 4, 9, -1), Plateau(98, 46, 8, 3, -1)),
         ),
         (
-            *(Ramp(40, 27, (1, 0), 2), Ramp(61, 36.5, (0, 1), 1, 7), Ramp(76, 60, (0, -1), 1, 9)),
+            *(Ramp(61, 36.5, (0, 1), 1, 7), Ramp(76, 60, (0, -1), 1, 9)),
             *(Ramp(118, 24, (-1, 0), 1, 5),),
         ),
         (
             *((19.5, 20.5, "south-west"), (57.5, 17.5, "south-east"), (17.5, 60.5, "west")),
             *((88.5, 17.5, "south-west"), (135.5, 17.5, "south-east"), (133.5, 55.5, "east")),
         ),
+        (Gate(38, 27, (1, 1), 2),),
     ),
     "Longvale": Layout(
         (168, 136),
@@ -87,13 +100,14 @@ LAYOUTS = {
             *(Plateau(19, 19, 17, 17, 1), Plateau(84, 68, 5, 12, -1), Plateau(58, 92, 3, 8, -1)),
         ),
         (
-            *(Ramp(27, 93.5, (0, -1), 2), Ramp(38, 73, (1, 0), 1, 7), Ramp(84, 103, (0, -1), 1, 6)),
+            *(Ramp(38, 73, (1, 0), 1, 7), Ramp(84, 103, (0, -1), 1, 6)),
             *(Ramp(36, 22, (1, 0), 1, 5),),
         ),
         (
             *((20.5, 115.5, "north-west"), (18.5, 72.5, "west"), (58.5, 120.5, "north-west")),
             *((83.5, 119.5, "north-west"), (17.5, 17.5, "south-west"), (50.5, 46.5, "south-west")),
         ),
+        (Gate(24, 95, (1, -1), 2),),
     ),
 }
 DEFAULT_MAP = "Terraces"
@@ -131,6 +145,10 @@ def _terrain(layout: Layout) -> Terrain:
     for plateau in layout.plateaus:
         rounded = ((x - plateau.x) / plateau.half_width) ** 6 + ((y - plateau.y) / plateau.half_height) ** 6
         _paint(level, rounded <= 1, plateau.level)
+    for gate in layout.gates:
+        along, across = _steps_from(gate, x, y)
+        near = (abs(across) <= 7) & (along >= -8) & (along <= 16)
+        _paint(level, near, gate.top_level - (along[near] > 1))
     inside = (x > MARGIN) & (x < width - MARGIN) & (y > MARGIN) & (y < height - MARGIN)
     level[~inside] = -1
     flat = (level >= 0) & (maximum_filter(level, 5) == level)  # the foot of a cliff takes two cells
@@ -142,8 +160,20 @@ def _terrain(layout: Layout) -> Terrain:
         _paint(level, cells, ramp.top_level - 0.5 - (along[cells] - 0.9) / RAMP_LENGTH)
         _paint(slopes, cells, True)
     walkable = binary_opening(flat | slopes, np.ones((3, 3), bool))
+    for gate in layout.gates:
+        along, across = _steps_from(gate, x, y)
+        cells = (along >= 1) & (along <= GATE_LENGTH) & (abs(across) <= 1 + np.isin(along, (2, GATE_LENGTH)))
+        _paint(walkable, (along >= 2) & (along <= GATE_LENGTH) & (abs(across) <= 7), False)
+        for grid, value in ((walkable, True), (slopes, True), (level, gate.top_level - along[cells] / GATE_LENGTH)):
+            _paint(grid, cells, value)
     heights = (LOWEST + level * HEIGHT_PER_LEVEL).round().astype(np.uint8)
     return Terrain(walkable, walkable & ~slopes, heights, (MARGIN, MARGIN, width - MARGIN, height - MARGIN))
+
+
+def _steps_from(gate: Gate, x: Array, y: Array) -> tuple[Array, Array]:
+    """Down the gate, and across it."""
+    dx, dy = (np.floor(x) - gate.x) * gate.down[0], (np.floor(y) - gate.y) * gate.down[1]
+    return dx + dy, dx - dy
 
 
 def _paint(grid: Array, cells: Array, value: float | Array) -> None:

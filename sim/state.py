@@ -47,7 +47,8 @@ UNIT = record(
     # auto: the row of what it casts by itself, or -1; berth: its carrier's type; former: its type before a change
     shorts="slot type spotter auto berth former load",
     # seen and detected have one bit per player. Of its brood of escorts or larvae, the stock are still inside.
-    bytes="state owner orders attack_level armor_level shield_level seen detected cargo stuck swerve brood stock cancels",
+    bytes="state owner orders attack_level armor_level shield_level seen detected cargo stuck swerve"
+    " brood stock cancels",
     # toggled: its autocast is not as it starts; reshaped: its footprint has changed
     flags="armed moving planted ghost straight stamped unpowered carries_gas called finished reshaped toggled",
     ready_at=("i4", TIMERS),

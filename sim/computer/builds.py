@@ -93,7 +93,8 @@ BUILDS = {
         ),
         api.Air: _build(
             f"{_TERRAN}, 150 Factory, 200 Starport, 240 StarportTechLab, 320 Starport,"
-            "370 StarportTechLab, 520 FusionCore, 420 BansheeCloak, 700 BattlecruiserEnableSpecializations",
+            "370 StarportTechLab, 520 FusionCore, 420 BansheeCloak,"
+            "700 BattlecruiserEnableSpecializations",
             "4 Marine, 1 Marauder, 4 Banshee, 2 VikingFighter, 5 Battlecruiser, 1 Liberator, 0.5 Raven",
         ),
     },

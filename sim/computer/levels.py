@@ -1,7 +1,7 @@
 """How large each level's economy and army are over time, and when it attacks.
 
-The curves are fitted to the medians of the real game's computer in public replays, which thin out after minute 8. From there
-they rise to the sizes of the attacks that its scripts plan. No replays of levels 9 and 10 were found.
+The curves are fitted to the medians of the real game's computer in public replays, which thin out after minute 8.
+From there they rise to the sizes of the attacks that its scripts plan. No replays of levels 9 and 10 were found.
 """
 
 from dataclasses import dataclass, replace

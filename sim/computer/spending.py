@@ -22,6 +22,7 @@ WORKER_LEAD, ARMY_LEAD = 18, 26  # seconds between ordering and having
 OPENING = 240  # seconds during which every level builds at the same pace
 SMALL_ARMY = 300  # below this value it comes first, and a cheaper unit will do if the next in the mix does not fit
 LEAST_ARMY = 0.9  # the share of its curve that the army gets before any building
+SOON = 8  # seconds that it would rather wait
 SURPLUS = 400  # minerals, with which an army that is behind gets more to be made in
 _SHORT = (error.NotEnoughMinerals, error.NotEnoughVespene)
 
@@ -115,8 +116,9 @@ class Spending:
             price = recipe.minerals + recipe.gas
             if recipe.how is How.TRAIN and not self.finished.issuperset(recipe.requires):
                 return False  # a small army waits for its second kind of unit
-            if value + price > target(now + recipe.loops / LOOPS_PER_SECOND):
-                choices -= {recipe} if value < SMALL_ARMY else choices
+            done = now + recipe.loops / LOOPS_PER_SECOND
+            if value + price > target(done):
+                choices -= {recipe} if value < SMALL_ARMY and value + price > target(done + SOON) else choices
             elif self._buy(recipe):
                 value += price
             else:

@@ -128,7 +128,7 @@ def upkeep(w: World, u: Record) -> None:
 
 @inlined
 def rise(w: World, u: Record) -> None:
-    """One loop of being built or warped in; `timer` holds the share added per loop. A Terran building needs its worker."""
+    """One loop of being built or warped in, which adds the share `timer`. A Terran building needs its worker."""
     kind = w.rules.types[u.type]
     if kind.race == TERRAN and not u.traits & (traits.ADDON | traits.SUMMONED) and u.busy_until < w.clock.loop:
         return

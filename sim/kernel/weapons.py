@@ -26,12 +26,20 @@ FAR = 1e9
 
 
 @inlined
+def _blow(weapon: Record, target: Record) -> float:
+    return (weapon.damage + weapon.bonus * (target.traits & weapon.bonus_against != 0) - target.armor) * weapon.attacks
+
+
+@inlined
 def layer_against(w: World, u: Record, target: Record) -> int:
     """Which of its weapons `u` would use, or -1."""
-    for layer in range(2):
-        if w.rules.weapons[u.type, layer].damage > 0 and in_layer(target, layer):
-            return layer
-    return -1
+    ground = w.rules.weapons[u.type, units.GROUND].damage > 0 and in_layer(target, units.GROUND)
+    air = w.rules.weapons[u.type, units.AIR].damage > 0 and in_layer(target, units.AIR)
+    if ground and air:  # a Colossus, which gets the heavier blow
+        ground = _blow(w.rules.weapons[u.type, units.GROUND], target) >= _blow(
+            w.rules.weapons[u.type, units.AIR], target
+        )
+    return units.GROUND if ground else units.AIR if air else -1
 
 
 @inlined

@@ -96,12 +96,8 @@ def _add_abilities(data: sc2api_pb2.ResponseData) -> None:
 
 def _describe_unit(entry: data_pb2.UnitTypeData, kind: int) -> None:
     facts = TYPES[kind]
-    entry.unit_id, entry.name, entry.available, entry.race = (
-        kind,
-        _EFFECT_UNITS.get(kind) or name_of(kind),
-        True,
-        facts["race"],
-    )
+    entry.unit_id, entry.available, entry.race = kind, True, facts["race"]
+    entry.name = _EFFECT_UNITS.get(kind) or name_of(kind)
     entry.mineral_cost, entry.vespene_cost = int(facts["minerals"]), int(facts["gas"])
     entry.food_required, entry.food_provided = facts["supply"], facts["provides"]
     entry.armor, entry.sight_range = facts["armor"], facts["sight"]

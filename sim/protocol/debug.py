@@ -1,4 +1,4 @@
-"""Debug requests, for testing a bot: create and kill units, set their values, add resources or upgrades, lift the fog."""
+"""Debug requests: create and kill units, set their values, add resources or upgrades, lift the fog."""
 
 from s2clientprotocol import debug_pb2
 

@@ -143,7 +143,8 @@ class Session:
         )
         if [player.type for player in players] not in expected:
             response.error = api.ResponseCreateGame.InvalidPlayerSetup
-            response.error_details = f"This game takes {'two participants' if self.room.has_guest else 'one participant and at most one computer'}"
+            takes = "two participants" if self.room.has_guest else "one participant and at most one computer"
+            response.error_details = f"This game takes {takes}"
             return
         try:
             board = self.find_board(request.local_map.map_path)

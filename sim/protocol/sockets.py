@@ -37,7 +37,7 @@ class LocalSocket:
 async def serve(
     session: Session, port: int, when_listening: Callable[[int], None], patience: float | None = None
 ) -> None:
-    """Serves one client on 127.0.0.1 until it hangs up, or is silent for `patience` seconds. Port 0 takes any free one."""
+    """Serves one client on 127.0.0.1 until it hangs up or is silent for `patience` seconds. Port 0 is any free one."""
     taken, done = asyncio.Lock(), asyncio.Event()
 
     async def talk(request: web.Request) -> web.StreamResponse:

@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sc2.game_info import GameInfo
 from sc2.ids.ability_id import AbilityId
 
 from combat.policies import BASELINES
 from gamedata import traits
 from gamedata.tables import type_id
 from maps.board import read_board
+from maps.practice import build
 from sim import state
 from sim.game import Game
 from tests.real import each_capture
@@ -91,3 +93,20 @@ def test_battles_keep_to_the_ground_and_copies_play_out_alike(seed):
     walkers = walkers[walkers["traits"] & traits.CLIMBS == 0]
     assert site.walkable[walkers["y"].astype(int), walkers["x"].astype(int)].all()
     assert np.isfinite(units["life"]).all() and (walkers["life"] <= walkers["life_max"]).all()
+
+
+@pytest.mark.parametrize("name", ["Terraces", "Longvale"])
+def test_our_main_ramps_pass_a_tank_until_python_sc2s_wall_closes_them(name):
+    game = stage(board=build(name))
+    (x, y), there = game.game.starts[1], game.game.starts[2]
+    tank = game.spawn("SiegeTank", 1, (x + 4, y))
+    game.do(tank, "MOVE", there, 600)
+    assert game.game.ground.height[int(tank["y"]), int(tank["x"])] < game.game.ground.height[int(y), int(x)]
+    ramps, _ = GameInfo(game.ask(game_info={}).game_info)._find_ramps_and_vision_blockers()
+    ramp = min(ramps, key=lambda one: one.top_center.distance_to_point2((x, y)))
+    for kind, place in (("Barracks", ramp.barracks_in_middle), *(("SupplyDepot", one) for one in ramp.corner_depots)):
+        assert game.game.sites.check(1, type_id(kind), *place) == 1
+        game.spawn(kind, 1, place)
+    ling = game.spawn("Zergling", 1, (x + 4, y))
+    game.do(ling, "MOVE", there, 600)
+    assert game.game.ground.height[int(ling["y"]), int(ling["x"])] == game.game.ground.height[int(y), int(x)]

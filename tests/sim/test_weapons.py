@@ -112,3 +112,8 @@ def test_sieging_takes_its_time_keeps_the_tag_and_cannot_be_interrupted():
     assert game.seen("SiegeTank")
     game.step(30)
     assert [(unit.tag, unit.pos.x) for unit in game.seen("SiegeTankSieged")] == [(tank["tag"], X)]
+
+
+@pytest.mark.parametrize(("attacker", "damage"), [("Tempest", 52), ("Thor", 60)])
+def test_a_colossus_gets_the_heavier_of_two_weapons(attacker, damage):
+    assert first_hit(attacker, "Colossus", ()) == (damage, 0)
