@@ -59,6 +59,6 @@ class Hunt:
         far = distances(units, buildings)
         target, beside = select(buildings, far.argmin(axis=1)), far.min(axis=1) < LANDING_RANGE
         shoots_up = self.knowledge.catalog.weapons["damage"][units["type"], AIR] > 0
-        landed = (units["type"] == LAND.product.value) & (far.min(axis=1) < 2 * LANDING_RANGE) & ~target["flying"]
+        landed = (units["type"] == LAND.mode.value) & (far.min(axis=1) < 2 * LANDING_RANGE) & ~target["flying"]
         put(orders, landed | (shoots_up & (target["flying"] | units["flying"])), ATTACK, place=places(target))
         put(orders, (units["type"] == LAND.caster.value) & beside & ~target["flying"], LAND.id.value)

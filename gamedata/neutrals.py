@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,8 @@ def _diagonal(rising: bool) -> Array:
 def describe(name: str) -> Neutral | None:
     """What a type with this upper-case name is, or None if it takes up no ground."""
     neutral, row = _by_name(name), _MEASURED.get(name, {"name": name})
-    return neutral and replace(neutral, name=row["name"], **{key: float(row[key]) for key in row.keys() - {"name"}})
+    figures: dict[str, Any] = {key: float(row[key]) for key in row.keys() - {"name"}}
+    return neutral and replace(neutral, name=row["name"], **figures)
 
 
 def _by_name(name: str) -> Neutral | None:

@@ -41,8 +41,8 @@ BUFF = record(
     floats="speed attack_rate work_rate life_rate energy_rate armor ranged_armor from_air absorbs vs_armored",
     ints="id loops",
 )
-STATS = ("attack_level", "armor_level", "shield_level", "life", "armor", "range", "speed", "creep_speed", "attack_rate")
-STATS += ("energy_rate", "vs_light", "vs_structure", "spell_damage", "spell_range", "hurry", "holds")
+STATS = ["attack_level", "armor_level", "shield_level", "life", "armor", "range", "speed", "creep_speed", "attack_rate"]
+STATS += ["energy_rate", "vs_light", "vs_structure", "spell_damage", "spell_range", "hurry", "holds"]
 ATTACK_LEVEL, ARMOR_LEVEL, SHIELD_LEVEL, LIFE, ARMOR, RANGE, SPEED, CREEP_SPEED, ATTACK_RATE = range(9)
 ENERGY_RATE, VS_LIGHT, VS_STRUCTURE, SPELL_DAMAGE, SPELL_RANGE, HURRY, HOLDS = range(9, len(STATS))
 MOST_ABILITIES, MOST_BOOSTS = 28, 12

@@ -164,7 +164,9 @@ _MERGER = (
     Effect(vanishes=True),
 )
 MERGERS = {
-    kind.value: Spell(A.ARCHON_WARP_TARGET, kind, _MERGER, Aim.UNIT, whom=Whom(FRIEND, t.TEMPLAR), range=0.3)
+    kind.value: Spell(
+        A.ARCHON_WARP_TARGET, kind, _MERGER, Aim.UNIT, whom=Whom(FRIEND, t.TEMPLAR, t.ILLUSION), range=0.3
+    )
     for kind in (U.HIGHTEMPLAR, U.DARKTEMPLAR)
 }
 _ILLUSIONS = {"PROBE": 4, "ZEALOT": 2, "STALKER": 2, "ADEPT": 2, "HIGHTEMPLAR": 2} | dict.fromkeys(

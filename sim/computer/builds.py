@@ -122,7 +122,8 @@ BUILDS = {
         api.Power: _build(_ZERG_GROUND, "2 Zergling, 1 Baneling, 4 Roach, 4 Hydralisk, 4 Ultralisk, 1 Infestor"),
         api.Macro: _build(
             _ZERG_GROUND,
-            "2 Zergling, 1 Baneling, 4 Roach, 1 Ravager, 4 Hydralisk, 1 Mutalisk, 2 Ultralisk, 1 LurkerMP, 1 Infestor, 1 Viper",
+            "2 Zergling, 1 Baneling, 4 Roach, 1 Ravager, 4 Hydralisk, 1 Mutalisk, 2 Ultralisk,"
+            "1 LurkerMP, 1 Infestor, 1 Viper",
         ),
         api.Air: _build(
             f"{_ZERG}, 140 Lair, 205 Spire, 560 HydraliskDen, 860 GreaterSpire",

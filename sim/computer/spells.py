@@ -13,6 +13,7 @@ from gamedata.units import TYPES
 from sim import state
 from sim.computer.survey import Survey, spots
 from sim.game import Game
+from sim.state import Record
 
 FARTHEST = 12  # of any cast
 TRIES = 3  # targets, best first
@@ -87,7 +88,7 @@ def use_abilities(game: Game, survey: Survey, far: Array, towards: Array) -> Arr
     return busy
 
 
-def _cast_at_best(game: Game, caster: Array, habit: Habit, survey: Survey) -> bool:
+def _cast_at_best(game: Game, caster: Record, habit: Habit, survey: Survey) -> bool:
     spell, foes = habit.spell, survey.enemy
     foes = foes[
         (abs(spots(foes) - spots(caster)) < min(spell.range + 1, FARTHEST)) & (foes["traits"] & traits.STRUCTURE == 0)
@@ -100,9 +101,11 @@ def _cast_at_best(game: Game, caster: Array, habit: Habit, survey: Survey) -> bo
                 survey.own["type"]
             ]
     best = (-value).argsort(kind="stable")[:TRIES]
-    return any(_cast(game, caster, spell, foe["tag"], spots(foe)) for foe in foes[best[value[best] >= habit.worth]])
+    return any(
+        _cast(game, caster, spell, foe["tag"], complex(spots(foe))) for foe in foes[best[value[best] >= habit.worth]]
+    )
 
 
-def _cast(game: Game, caster: Array, spell: Spell, target: int, place: complex) -> bool:
+def _cast(game: Game, caster: Record, spell: Spell, target: int, place: complex) -> bool:
     x, y = (max(place.real, 0), max(place.imag, 0)) if spell.aim in (Aim.POINT, Aim.EITHER) else (NOWHERE, NOWHERE)
     return game.tell([caster["slot"]], spell.id.value, target * (spell.aim is Aim.UNIT), x, y)[0] == error.Success

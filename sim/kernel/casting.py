@@ -40,6 +40,8 @@ def readiness(w: World, u: Record, ability: Record) -> int:
     does, player = ability.does, w.players[u.owner]
     if u.berth or (u.built < 1 and u.traits & traits.STRUCTURE and does not in (state.RALLY, state.RALLY_WORKERS)):
         return error.NotSupported
+    if does == state.GATHER and u.traits & traits.ILLUSION:
+        return error.NotSupported
     if does < state.CAST:
         return error.Error if does == state.RETURN and u.cargo == 0 else error.Success
     hindered = u.traits & (traits.SILENCED | traits.ENSNARED * ability.blinks) or u.unpowered or u.built < 1

@@ -87,7 +87,7 @@ def _check_target(w: World, u: Record, ability: Record, target: Record) -> int:
         return error.Success if need_of(w, u, ability, target) > 0 else error.RequiresHealTarget
     if ability.aim == AT_UNIT:
         itself = target.slot == u.slot and not u.traits & traits.STRUCTURE
-        if itself or not suits(ability, u.owner, target):
+        if itself or (target.built < 1 and target.owner == u.owner) or not suits(ability, u.owner, target):
             return error.CantTargetThatUnit
     return error.NotEnoughRoomToLoadUnit if does == state.LOAD and not has_room(w, u, target) else error.Success
 

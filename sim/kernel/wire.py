@@ -42,14 +42,14 @@ def put(page: Page, field: int, value: int) -> None:
     """An integer, flag or enum that is not negative. Zero is left out."""
     if value:
         _varint(page, field << 3 | _VARINT)
-        _varint(page, np.int64(value))
+        _varint(page, int(value))
 
 
 @kernel
 def put_float(page: Page, field: int, value: float) -> None:
     if value:
         _varint(page, field << 3 | _FIXED32)
-        bits = np.float32(value).view(np.uint32)
+        bits = int(np.float32(value).view(np.uint32))
         for shift in range(0, 32, 8):
             _byte(page, bits >> shift & 255)
 

@@ -10,6 +10,11 @@ from sim.protocol.sight import Sight
 SUCCESS = error.Success
 
 
+def as_text(field: str | bytes) -> str:
+    """Protobuf hands over a string that is not UTF-8 as bytes."""
+    return field if isinstance(field, str) else field.decode(errors="replace")
+
+
 def carry_out(room: Room, sight: Sight, action: sc2api_pb2.Action) -> int:
     game, raw = sight.game, action.action_raw
     kind = raw.WhichOneof("action")
@@ -25,7 +30,7 @@ def carry_out(room: Room, sight: Sight, action: sc2api_pb2.Action) -> int:
             return error.Error
         game.cameras[sight.owner] = place
     elif action.HasField("action_chat"):
-        room.chat.append((sight.owner, action.action_chat.message))
+        room.chat.append((sight.owner, as_text(action.action_chat.message)))
     else:
         return error.NotSupported
     return SUCCESS

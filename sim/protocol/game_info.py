@@ -4,6 +4,7 @@ from s2clientprotocol import common_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from maps.terrain import pack
+from sim.protocol.actions import as_text
 from sim.protocol.room import GUEST, HOST, Room
 
 MODS = [f"Mods/{name}.SC2Mod" for name in ("Core", "Liberty", "Swarm", "Void")]
@@ -20,7 +21,7 @@ def describe(room: Room, seat: int) -> api.ResponseGameInfo:
         if player in room.joined:
             entry.race_requested, entry.player_name = (
                 room.joined[player].race or common_pb2.Random,
-                room.joined[player].player_name,
+                as_text(room.joined[player].player_name),
             )
         elif opponent.type == api.Computer:
             entry.type, entry.race_requested, entry.difficulty = api.Computer, opponent.race, opponent.difficulty

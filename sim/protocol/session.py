@@ -147,7 +147,7 @@ class Session:
             response.error_details = f"This game takes {takes}"
             return
         try:
-            board = self.find_board(request.local_map.map_path)
+            board = self.find_board(actions.as_text(request.local_map.map_path))
         except Mistake as mistake:
             response.error, response.error_details = api.ResponseCreateGame.InvalidMapPath, str(mistake)
             return

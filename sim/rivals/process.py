@@ -36,7 +36,7 @@ class Patience:
 
 
 class _Proxied(Session):
-    def on_debug(self, _: api.RequestDebug, __: api.ResponseDebug) -> None:
+    def on_debug(self, request: api.RequestDebug, _: api.ResponseDebug) -> None:
         """The ladder answers debug requests, and does nothing."""
 
 

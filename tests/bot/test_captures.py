@@ -14,7 +14,6 @@ from gamedata.recipes import RECIPES, generic
 from gamedata.tables import type_id
 from maps.board import read_parts
 from maps.terrain import unpack, window
-from sim.protocol.sockets import LocalSocket
 from tests.real import SHIFTED, each_capture, needs_real
 from tests.stage import FIELD, play, stage
 
@@ -30,7 +29,7 @@ class Still:
         self.replies["join_game"] = {"player_id": 1}
         self.frame, self.steps, self.commands = frame, 0, []
 
-    def handle(self, message):
+    async def send_bytes(self, message):
         request = api.Request.FromString(message)
         kind = request.WhichOneof("request")
         self.commands += [(self.steps, action.action_raw.unit_command) for action in request.action.actions]
@@ -43,11 +42,14 @@ class Still:
             if self.steps == STEPS:
                 self.frame.player_result.add(player_id=1, result=api.Victory)
         reply = {"placements": [{"result": error_pb2.Success}]} if kind == "query" else self.replies.get(kind, {})
-        return api.Response(status=api.in_game, **{kind: reply}).SerializeToString()
+        self.response = api.Response(status=api.in_game, **{kind: reply}).SerializeToString()
+
+    async def receive_bytes(self):
+        return self.response
 
 
 def first_steps(data, info, frame, watch=None):
-    summary = play(None, None, watch, socket=LocalSocket(game := Still(data, info, frame)))
+    summary = play(None, None, watch, socket=(game := Still(data, info, frame)))
     assert (summary.result, summary.errors) == ("Victory", 0)
     return game.commands
 

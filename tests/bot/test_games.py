@@ -23,8 +23,8 @@ from tests.stage import FIELD, Sandbox, play
 @pytest.mark.parametrize(("enemy", "name"), [("Terran", "Sandbox"), ("Protoss", "Longvale"), ("Zerg", "Terraces")])
 def test_it_beats_hard_with_a_sound_economy_and_hardly_a_refused_order(enemy, name):
     session, results, made, workers = Session(lambda _: build(name)), Counter(), set(), {}
-    command = session._command
-    session._command = lambda order: results.update([result := command(order)]) or result
+    act = session.on_action
+    session.on_action = lambda request, response: act(request, response) or results.update(response.result)
 
     def watch(bot):
         made.update(bot.managers.knowledge.frame.own["type"].tolist())

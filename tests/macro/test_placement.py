@@ -10,6 +10,7 @@ from gamedata.tables import type_id
 from macro.placement import Placement, fits
 from maps.board import read_board
 from maps.practice import build
+from sim.ground import OPEN
 from tests.real import FOLDER, needs_real
 from tests.stage import stage
 from world.frame import Frame
@@ -45,7 +46,7 @@ def test_a_full_base_is_legal_has_room_for_add_ons_and_walls_nothing_in(name):
         board=build(name) if name in ("Sandbox", "Terraces") else read_board(FOLDER / "captures" / f"{name}.zip")
     )
     placement, room = placement_for(game), game.game.ground.room
-    regions = label(room == 2)[1]
+    regions = label(room == OPEN)[1]
     for building in ["SupplyDepot", "Barracks", "SupplyDepot", "EngineeringBay", "SupplyDepot", "Factory"] * 6:
         x, y = placement.site_for(type_id(building), [])
         assert game.game.sites.check(1, type_id(building), x, y) == error.Success
@@ -55,7 +56,7 @@ def test_a_full_base_is_legal_has_room_for_add_ons_and_walls_nothing_in(name):
         place = producer["x"] + 2.5, producer["y"] - 0.5
         assert game.game.sites.check(1, type_id("BarracksReactor"), *place) == error.Success
         game.spawn("BarracksReactor", 1, place)
-    assert label(room == 2)[1] == regions
+    assert label(room == OPEN)[1] == regions
 
 
 def test_minerals_on_a_site_send_the_expansion_elsewhere_until_they_are_gone():

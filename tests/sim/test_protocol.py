@@ -1,7 +1,9 @@
 """Requests, their errors, queries and debug commands."""
 
 import asyncio
+import random
 import time
+from collections.abc import MutableSequence
 
 import pytest
 from s2clientprotocol import error_pb2 as error
@@ -153,3 +155,56 @@ def test_a_crowd_outgrows_the_first_page_of_an_observation():
     game.ask(debug={"debug": [{"create_unit": marines}]})
     assert len(game.seen("Marine")) == 1200
     assert "no room" in game.ask(debug={"debug": [{"create_unit": marines}]}).error[0]
+
+
+def nonsense(rng, message, tags, depth=0):
+    """Fills some fields with plausible and with absurd values."""
+    for field in message.DESCRIPTOR.fields:
+        if rng.random() < 0.3 or depth > 5 or field.name in ("count", "quantity", "game_loop"):
+            continue
+        repeated = isinstance(getattr(message, field.name), MutableSequence)
+        for _ in range(2 if repeated else 1):
+            if field.message_type:
+                inner = getattr(message, field.name)
+                nonsense(rng, inner.add() if repeated else inner, tags, depth + 1)
+                continue
+            choices = {
+                field.TYPE_FLOAT: [30.0, 30.5, 0.0, -1.0, 87.99, 88.0, 1e30, float("nan"), float("inf")],
+                field.TYPE_UINT64: [*tags, 0, 2**64 - 1],
+                field.TYPE_UINT32: [0, 18, 20, 48, 341, 2**32 - 1],
+                field.TYPE_INT32: [1, 2, 16, 23, 319, 320, 417, 419, 421, 524, 1413, 3659, 3678, -1, 2**31 - 1],
+                field.TYPE_BOOL: [True, False],
+                field.TYPE_STRING: ["", "gg"],
+                field.TYPE_BYTES: [b""],
+            }
+            value = rng.choice([*field.enum_type.values_by_number] if field.enum_type else choices.get(field.type, [0]))
+            getattr(message, field.name).append(value) if repeated else setattr(message, field.name, value)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nonsense_gets_an_answer_and_never_brings_the_engine_down(seed):
+    game, rng, answered = stage(), random.Random(seed), 0
+    game.fund()
+    game.spawn("BarracksFlying", 1, PLATEAU)
+    for _ in range(150):
+        tags = rng.sample([unit.tag for unit in game.observe().observation.raw_data.units if unit.alliance == 1], 3)
+        request = api.Request()
+        kind = rng.choice(["action", "query", "debug"])
+        nonsense(rng, getattr(request, kind), tags)
+        for action in request.action.actions:
+            nonsense(rng, action.action_raw.unit_command, tags)
+        for command in request.debug.debug:
+            command.Clear()
+            nonsense(rng, getattr(command, rng.choice(["create_unit", "unit_value"])), tags[:0])
+            command.create_unit.quantity = 1
+        answered += not api.Response.FromString(game.handle(request.SerializeToString())).error
+        game.step(3)
+    assert answered > 50 and game.status == api.in_game
+
+
+def test_chat_that_is_not_utf8_is_passed_on_as_text():
+    game = stage()
+    game.handle(
+        api.Request(action={"actions": [{"action_chat": {"message": "g#"}}]}).SerializeToString().replace(b"#", b"\xff")
+    )
+    assert game.observe().chat[0].message == "g\ufffd"
