@@ -22,6 +22,7 @@ Jobs = Annotated[int, Option(min=1, max=256, help="Processes to use.")]
 Seed = Annotated[int, Option(min=0, max=LAST_SEED, help="The same seed gives the same result.")]
 EnemyRace = Annotated[str, Option(help="terran, protoss, zerg or random.")]
 EnemyBuild = Annotated[str, Option(help="rush, timing, power, macro, air or random.")]
+Realtime = Annotated[bool, Option("--realtime", help="Play at the speed of a human game.")]
 GameSeed = Annotated[int | None, Option(min=0, max=LAST_SEED, help="Of the first game. Random unless given.")]
 
 
@@ -42,7 +43,7 @@ def play(
     games: Annotated[int, Option(min=1, max=100_000, help="Games to play, on consecutive seeds.")] = 1,
     jobs: Jobs = 1,
     minutes: Annotated[float | None, Option(help="Call a tie after this much game time.")] = 60,
-    realtime: Annotated[bool, Option("--realtime", help="Play at the speed of a human game.")] = False,
+    realtime: Realtime = False,
     replay: Annotated[Path | None, Option(help="Save the real game's replay under this name, as .SC2Replay.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -65,11 +66,12 @@ def serve(
     enemy_build: EnemyBuild = "random",
     seed: GameSeed = None,
     minutes: Annotated[float | None, Option(help="Call a tie after this much game time.")] = None,
+    realtime: Realtime = False,
 ) -> None:
     """Run the practice engine on 127.0.0.1, with one game waiting for any bot to join."""
     from cli import serve as command
 
-    command.serve(port, map_, vs, enemy_race, enemy_build, _rolled(seed), minutes)
+    command.serve(port, map_, vs, enemy_race, enemy_build, _rolled(seed), minutes, realtime)
 
 
 @app.command()

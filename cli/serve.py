@@ -14,7 +14,9 @@ from sim.protocol.room import LAST_LOOP, Setup
 from sim.protocol.session import Session
 
 
-def serve(port: int, map_name: str | None, vs: str, race: str, build: str, seed: int, minutes: float | None) -> None:
+def serve(
+    port: int, map_name: str | None, vs: str, race: str, build: str, seed: int, minutes: float | None, realtime: bool
+) -> None:
     check_minutes(minutes)
     idle, board = plain(vs) == "none", load_board(map_name or DEFAULT_MAP)
     opponent = api.PlayerSetup(type=api.Computer, race=choose("enemy race", race, ENEMY_RACES))
@@ -24,7 +26,7 @@ def serve(port: int, map_name: str | None, vs: str, race: str, build: str, seed:
     last_loop = int(min(minutes * 60 * LOOPS_PER_SECOND, LAST_LOOP)) if minutes else LAST_LOOP
     compile_engine()
     session = Session(load_board)
-    session.room.create(Setup(board, opponent, idle, seed, last_loop=last_loop))
+    session.room.create(Setup(board, opponent, idle, seed, realtime, last_loop))
     try:
         asyncio.run(sockets.serve(session, port, lambda taken: print(f"listening on 127.0.0.1:{taken}", flush=True)))
     except OSError as error:

@@ -2,25 +2,27 @@
 
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from google.protobuf.message import DecodeError
 from s2clientprotocol import raw_pb2, sc2api_pb2
+from scipy.ndimage import maximum_filter, minimum_filter
 
 from gamedata import traits
 from gamedata.mistakes import Mistake
 from gamedata.names import match_unit_types
 from gamedata.tables import Array
-from gamedata.units import NEUTRALS, TYPES
-from maps.terrain import Point, Terrain
+from gamedata.units import NEUTRALS, TYPES, name_of
+from maps.terrain import Point, Terrain, stamp
 
 THING = np.dtype([("type", "i2"), ("x", "f4"), ("y", "f4"), ("contents", "i4")])
 PARTS = ("data.pb", "game_info.pb", "observation.pb")
 LARGEST_PART = 16 << 20  # bytes, unpacked; real ones stay under 1 MB
 LARGEST_SIDE = 256  # the game's own limit
 MOST_NEUTRALS = 1000
+STEEPEST_RAMP = 10  # in bytes of height, across three cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class Board:
     terrain: Terrain
     neutrals: Array  # THING
     starts: tuple[Point, ...]
+    under_rocks: Array | None = None  # walkable ground that the first pathing grid shows as blocked
 
     @property
     def resources(self) -> Array:
@@ -80,7 +83,20 @@ def read_board(path: Path) -> Board:
         raise Mistake(f"the map file {path} has a damaged grid") from error
     _check(path, terrain, neutrals, starts)
     name = "".join(filter(str.isprintable, str(info.map_name) or path.stem))
-    return Board(name, terrain.without(things), np.sort(neutrals, order=["y", "x"]), starts)
+    bare = terrain.without(things)
+    under_rocks = _ground_under_rocks(bare, neutrals)
+    bare = replace(bare, walkable=bare.walkable | under_rocks)
+    return Board(name, bare, np.sort(neutrals, order=["y", "x"]), starts, under_rocks)
+
+
+def _ground_under_rocks(terrain: Terrain, neutrals: Array) -> Array:
+    """The grids do not tell where rocks lie on a ramp or other unbuildable ground, so all but a cliff's edge counts."""
+    covered = np.zeros_like(terrain.walkable)
+    for kind, x, y in neutrals[["type", "x", "y"]].tolist():
+        if name_of(kind).casefold().startswith(("destructible", "xelnagadestructible")):
+            stamp(covered, kind, x, y, True)
+    steep = maximum_filter(terrain.height, 3) - minimum_filter(terrain.height, 3) > STEEPEST_RAMP
+    return covered & ~terrain.walkable & ~steep
 
 
 def _check(path: Path, terrain: Terrain, neutrals: Array, starts: tuple[Point, ...]) -> None:

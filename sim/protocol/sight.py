@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from s2clientprotocol import raw_pb2
 
+from gamedata import traits
 from gamedata.tables import Array, select
 from gamedata.units import TYPES
 from maps.terrain import LOWEST_Z, VISIBLE, Z_PER_BYTE, stamp
@@ -23,7 +24,7 @@ FIRST_PAGE = 1 << 16  # bytes
 @dataclass(frozen=True)
 class Snapshot:
     real_tag: int
-    blocks: bool  # a map's resources and rocks are shown from the start, but do not block its pathing grid yet
+    was_seen: bool  # a map's resources and rocks are shown from the start, but not all block its pathing grid yet
     kind: int
     place: tuple[float, float]
     written: bytes  # as an ObservationRaw
@@ -132,8 +133,15 @@ class Sight:
     def pathing(self) -> Array:
         """The pathing grid, with only the footprints that the player knew of at their last observation."""
         if self._pathing is None:
-            remembered = [(one.kind, *one.place) for one in self.snapshots.values() if one.blocks]
-            self._pathing = self.game.board.terrain.walkable.copy()
-            for kind, x, y in self._in_view[["type", "x", "y"]].tolist() + remembered:
+            board, unseen = self.game.board, np.zeros_like(self.creep)
+            self._pathing = board.terrain.walkable.copy()
+            for kind, x, y in self._in_view[["type", "x", "y"]].tolist():
                 stamp(self._pathing, kind, x, y, False, walking=True)
+            for one in self.snapshots.values():
+                if one.was_seen:
+                    stamp(self._pathing, one.kind, *one.place, False, walking=True)
+                elif not TYPES["traits"][one.kind] & traits.RESOURCE:
+                    stamp(unseen, one.kind, *one.place, True)
+            if board.under_rocks is not None:
+                self._pathing &= ~(unseen & board.under_rocks)
         return self._pathing

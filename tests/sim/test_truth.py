@@ -11,9 +11,11 @@ from gamedata.abilities import SPELLS
 from gamedata.abilities.spell import Way
 from gamedata.recipes import BY_ABILITY
 from gamedata.units import ROWS, TYPES, WEAPONS
-from maps.board import read_parts
+from maps.board import read_board, read_parts
+from sim.ground import BLOCKED, OPEN
 from sim.protocol.data import game_data
 from tests.real import FOLDER, REFERENCE, needs_real
+from tests.stage import stage
 
 
 @needs_real
@@ -102,3 +104,12 @@ def test_movement_regeneration_and_wind_ups_are_the_real_ones():
             round(16 * float(weapons[name]["DamagePoint"])) for name in row["weapons"].split(";") if name in weapons
         }
         assert not points or {*WEAPONS["windup"][kind][WEAPONS["damage"][kind] > 0]} <= points, row["unit"]
+
+
+@needs_real
+def test_rocks_on_a_real_ramp_open_it_when_they_fall():
+    game = stage(board=read_board(REFERENCE.with_stem("BerlingradAIE")))
+    (rocks,) = [unit for unit in game.game.units if (unit["x"], unit["y"]) == (102, 70)]
+    assert game.game.ground.room[70, 102] == BLOCKED
+    game.kill([rocks])
+    assert game.game.ground.room[70, 102] == OPEN
