@@ -81,7 +81,7 @@ async def join(socket: Socket, fixture: Fixture, policy: Policy, watch: Watch | 
 def _summary(bot: Sixfold, result: Result | None, wall_seconds: float) -> Summary:
     score = bot.state.observation.score.score_details
     lost = sum(amount for resource in (score.lost_minerals, score.lost_vespene) for _, amount in resource.ListFields())
-    steps = np.array(bot.step_seconds or [0]) * 1000
+    steps = np.array(bot.step_seconds or [0.0]) * 1000
     counts = bot.managers.commander.counts.tolist() if bot.managers else [0] * len(Action)
     return Summary(
         result=result.name if result in (Result.Victory, Result.Defeat) and result else "Tie",

@@ -46,14 +46,15 @@ class Booking:
 
 
 def find_rival(vs: str) -> Package | None:
-    """The bot that `--vs` names, unless that is a level, or looks like no path."""
-    path = Path(vs).expanduser()
-    is_level = plain(vs) in map(plain, api.Difficulty.keys())
-    return (
-        Package.find(path)
-        if vs.strip() and not is_level and (path.exists() or path.suffix or len(path.parts) > 1)
-        else None
-    )
+    """The bot that `--vs` names, or None for a level."""
+    try:
+        level_of(vs)
+    except Mistake as unknown:
+        path = Path(vs).expanduser()
+        if vs.strip() and (path.exists() or path.suffix or path.name != vs):
+            return Package.find(path)
+        raise Mistake(f"{unknown}, or name a bot's folder or zip") from None
+    return None
 
 
 def parse_fixture(

@@ -35,7 +35,7 @@ class Session:
         self._stage = api.launched
         self._request, self._error = api.Request(), ""
         self._until = 0  # the loop that its last step asked for
-        self._chat_read = 0
+        self._chat_read, self._has_observed = 0, False
         self._echo: list[api.Action] = []
 
     @property
@@ -170,7 +170,9 @@ class Session:
     def on_observation(self, _: api.RequestObservation, response: api.ResponseObservation) -> None:
         if self.setup.realtime:
             self.room.catch_up()
-            self._note_the_end()
+            if self._has_observed:  # a client needs one frame of a game that is not over
+                self._note_the_end()
+        self._has_observed = True
         self.observer.observe(response)
         for player, message in self.room.chat[self._chat_read :]:
             response.chat.add(player_id=player, message=message)
@@ -212,6 +214,6 @@ class Session:
         self.room.quit(self.seat)
         if not self.room.has_guest:
             self.room.clear()
-        self._stage, self._chat_read, self._echo = api.launched, 0, []
+        self._stage, self._chat_read, self._echo, self._has_observed = api.launched, 0, [], False
         for cached in ("observer", "_info"):
             self.__dict__.pop(cached, None)

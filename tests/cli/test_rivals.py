@@ -108,3 +108,7 @@ def test_what_is_no_bot_is_refused_in_one_line(tmp_path, capsys):
 def test_the_launcher_hides_every_package_of_ours():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
     assert {*project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]} == launcher.OURS
+
+
+def test_a_bot_that_never_starts_loses_a_realtime_game_too(tmp_path, capsys):
+    assert json.loads(play(capsys, write_bot(tmp_path, "never starts"), "--realtime")[1])["result"] == "Victory"
