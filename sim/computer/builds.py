@@ -65,7 +65,7 @@ _PROTOSS = (
 _PROTOSS_GROUND = f"{_PROTOSS}, 370 RoboticsFacility, 480 Stargate"
 _ZERG = (
     "42 SpawningPool, 52 Extractor, 98 RoachWarren, 102 Extractor, 110 Queen, 263 zerglingmovementspeed,"
-    "283 EvolutionChamber, 420 SporeCrawler, 424 SporeCrawler, 180 Queen, 440 Extractor, 453 InfestationPit,"
+    "283 EvolutionChamber, 420 SporeCrawler, 424 SporeCrawler, 205 Queen, 440 Extractor, 453 InfestationPit,"
     "460 Overseer, 464 SpineCrawler, 473 SpineCrawler, 500 GlialReconstitution, 520 Extractor, 580 EvolveGroovedSpines,"
     "620 CentrificalHooks, 560 Queen, 680 Extractor, 700 EvolveMuscularAugments, 720 Hive, 760 Extractor,"
     "820 UltraliskCavern, 840 zerglingattackspeed, 900 ChitinousPlating, 270 BanelingNest,"

@@ -10,6 +10,7 @@ import numpy as np
 from s2clientprotocol import sc2api_pb2 as api
 
 MINUTES = (0, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20)
+EARLY = 14  # seconds
 FULL_CHEAT_SECONDS = 14 * 60
 HARD_FIRST_ATTACK = 391
 
@@ -31,13 +32,15 @@ class Level:
         return float(np.interp(seconds / 60, MINUTES, self.workers))
 
     def army_at(self, seconds: float) -> float:
-        return float(np.interp(seconds / 60, MINUTES, self.army))
+        """It aims to reach each point of the curve a little early, since units come in lumps."""
+        next_minute = next((minute for minute in MINUTES if minute * 60 >= seconds), MINUTES[-1])
+        return float(np.interp(min((seconds + EARLY) / 60, next_minute), MINUTES, self.army))
 
 
 _VERY_HARD = Level(
-    (12, 20, 24, 30, 37, 48, 63, 70, 70, 70, 70),
-    (0, 50, 240, 680, 1200, 1720, 2850, 3600, 5000, 7000, 9000),
-    (170, 400, 620, 800, 1000),
+    (12, 20, 24, 31, 38, 48, 63, 70, 70, 70, 70),
+    (0, 50, 228, 680, 1200, 1720, 2850, 3600, 5000, 7000, 9000),
+    (155, 400, 620, 800, 1000),
     waves=1.8,
     first_attack=593,
     pace=1.3,
@@ -66,7 +69,7 @@ LEVELS = {
     ),
     api.Medium: Level(
         (12, 18, 19, 24, 25, 26, 26, 43, 46, 50, 50),
-        (0, 50, 295, 650, 850, 1000, 1200, 1400, 1900, 2500, 3200),
+        (0, 50, 285, 650, 820, 1000, 1160, 1650, 2000, 2500, 3200),
         (430, 800),
         waves=0.65,
         first_attack=370,
@@ -74,14 +77,14 @@ LEVELS = {
     ),
     api.MediumHard: Level(
         (12, 20, 21, 24, 27, 28, 32, 42, 48, 54, 58),
-        (0, 50, 295, 720, 960, 1220, 1540, 1900, 2500, 3300, 4200),
+        (0, 50, 285, 700, 940, 1220, 1480, 1900, 2500, 3300, 4200),
         (380, 680, 1000),
         waves=0.86,
         first_attack=384,
     ),
     api.Hard: Level(
         (12, 20, 21, 24, 28, 29, 35, 50, 56, 62, 66),
-        (0, 50, 295, 720, 970, 1280, 1790, 2300, 3000, 4200, 5400),
+        (0, 50, 285, 700, 930, 1280, 1760, 2300, 3000, 4200, 5400),
         (355, 560, 840, 1100),
         waves=1,
         first_attack=HARD_FIRST_ATTACK,
@@ -89,8 +92,8 @@ LEVELS = {
     ),
     api.Harder: Level(
         (12, 20, 24, 28, 33, 38, 49, 56, 65, 70, 70),
-        (0, 50, 295, 720, 1180, 1620, 2480, 3000, 4000, 5500, 7500),
-        (200, 500, 720, 960),
+        (0, 50, 285, 720, 1180, 1620, 2480, 3000, 4000, 5500, 7500),
+        (170, 500, 720, 960),
         waves=1.4,
         first_attack=500,
         pace=1.15,

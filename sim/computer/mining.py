@@ -14,7 +14,7 @@ from sim.game import Game
 
 GAS_WORKERS = 3
 CLOAK_SECONDS = 300
-ENOUGH_GAS = 700  # in the bank; above it, nobody more is sent to gas
+ENOUGH_GAS = 300  # in the bank, beyond the minerals there; above it, workers leave the gas
 
 
 def keep_mining(game: Game, survey: Survey, owner: int, spared: Array) -> None:
@@ -37,13 +37,16 @@ def keep_mining(game: Game, survey: Survey, owner: int, spared: Array) -> None:
         if on_minerals.any() and not ((orders["target"] == site["tag"]) & (workers["orders"] > 0)).any():
             nearest = _nearest(workers, on_minerals, site)
             on_minerals[nearest] = not economy.resume_building(game, workers[nearest], site, False)
+    spare_gas = game.players["gas"][owner] - game.players["minerals"][owner]
+    if spare_gas > ENOUGH_GAS:
+        idle[np.flatnonzero((targets != 0) & ~on_minerals & (workers["cargo"] == 0))[:1]] = True
     for refinery in having(survey.structures, traits.REFINERY):
         has_gas = (
             refinery["built"] >= 1
             and (geyser := game.find(int(refinery["partner"]))) is not None
             and geyser["contents"]
         )
-        short = (targets == refinery["tag"]).sum() < GAS_WORKERS and game.players["gas"][owner] < ENOUGH_GAS
+        short = (targets == refinery["tag"]).sum() < GAS_WORKERS and spare_gas < ENOUGH_GAS / 2
         if has_gas and short and on_minerals.sum() > 10:
             send(_nearest(workers, on_minerals, refinery), refinery["tag"])
     if not len(fields):

@@ -7,7 +7,7 @@ import numpy as np
 from s2clientprotocol import error_pb2 as error
 
 from gamedata import traits
-from gamedata.recipes import BY_ABILITY, UNIT_RECIPES, How, Recipe
+from gamedata.recipes import BY_ABILITY, RECIPES, UNIT_RECIPES, How, Recipe
 from gamedata.tables import LOOPS_PER_SECOND
 from gamedata.units import KITS, TYPES, counts_as
 from sim import purchases, state
@@ -22,8 +22,8 @@ WORKER_LEAD, ARMY_LEAD = 18, 26  # seconds between ordering and having
 OPENING = 240  # seconds during which every level builds at the same pace
 SMALL_ARMY = 300  # below this value it comes first, and a cheaper unit will do if the next in the mix does not fit
 LEAST_ARMY = 0.9  # the share of its curve that the army gets before any building
-SOON = 8  # seconds that it would rather wait
 SURPLUS = 400  # minerals, with which an army that is behind gets more to be made in
+QUEEN = RECIPES["Queen"]  # bought as a step of the build, yet part of the army
 _SHORT = (error.NotEnoughMinerals, error.NotEnoughVespene)
 
 
@@ -102,7 +102,9 @@ class Spending:
     def _army(self, build: Build, target: Callable[[float], float]) -> bool:
         """Buys what fits under the target as it will be when that unit is done. Returns whether it is well short."""
         value, now = worth(self.survey.army), self.survey.seconds
-        value += sum(_worth(one) for one in self.ordered if one in build.mix or one.name == "Queen")
+        queens = sum(recipe is QUEEN and second <= now + ARMY_LEAD for second, recipe in build.steps)
+        value += _worth(QUEEN) * max(queens - self.have[QUEEN.product], 0)
+        value += sum(_worth(one) for one in self.ordered if one in build.mix or one is QUEEN)
         known = {*self.finished, *(+self.have if value < SMALL_ARMY else ())}
         choices = {recipe for recipe in build.mix if known.issuperset((recipe.maker, *recipe.requires))}
         while choices:
@@ -116,9 +118,8 @@ class Spending:
             price = recipe.minerals + recipe.gas
             if recipe.how is How.TRAIN and not self.finished.issuperset(recipe.requires):
                 return False  # a small army waits for its second kind of unit
-            done = now + recipe.loops / LOOPS_PER_SECOND
-            if value + price > target(done):
-                choices -= {recipe} if value < SMALL_ARMY and value + price > target(done + SOON) else choices
+            if value + price > target(now + recipe.loops / LOOPS_PER_SECOND):
+                choices -= {recipe} if value < SMALL_ARMY else choices
             elif self._buy(recipe):
                 value += price
             else:
