@@ -76,13 +76,23 @@ def smax(name: str) -> Callable[[int], float]:
     return rate
 
 
+def _best(rate: Callable[[int], float]) -> float:
+    """Stops where a larger batch has become slower, since each size takes a minute to compile."""
+    rates: list[float] = []
+    for batch in BATCHES:
+        rates.append(rate(batch))
+        if rates[-1] < 0.95 * max(rates):
+            break
+    return max(rates)
+
+
 if __name__ == "__main__":
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     ours("2s3z", 1)
     for scenario in SCENARIOS:
         whole, engine = np.max([ours(scenario, batch) for batch in BATCHES], axis=0)
-        theirs = max(map(smax(scenario), BATCHES))
+        theirs = _best(smax(scenario))
         print(
             f"{scenario:11} SMAX {theirs:8,.0f}   practice engine {whole:8,.0f} ({whole / theirs:.1f}x)"
             f"   without features and actions {engine:8,.0f} ({engine / theirs:.1f}x)",

@@ -39,7 +39,6 @@ def reshape(match: Match, unit: Record) -> None:
         match.part_with_addon(unit)
     elif unit["type"] in TAKES_ADDON:
         _adopt_addon(match, unit)
-    match.settle()
     match.restamp()
 
 

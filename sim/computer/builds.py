@@ -1,4 +1,4 @@
-"""What the computer builds, by race and build. The times are Hard's, from public replays of the real computer."""
+"""What the computer builds, by race and build. The times are about Hard's, from public replays of the real computer."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,7 @@ class Build:
     @property
     def head_start(self) -> int:
         """Seconds by which an early expansion comes earlier still, if it is needed for its larvae."""
-        return 45 * (self.factory.name == "Hatchery")
+        return 30 * (self.factory.name == "Hatchery")
 
     def feeds_army(self, recipe: Recipe) -> bool:
         if recipe.how is How.RESEARCH:
@@ -64,7 +64,7 @@ _PROTOSS = (
 )
 _PROTOSS_GROUND = f"{_PROTOSS}, 370 RoboticsFacility, 480 Stargate"
 _ZERG = (
-    "42 SpawningPool, 52 Extractor, 98 RoachWarren, 102 Extractor, 110 Queen, 263 zerglingmovementspeed,"
+    "42 SpawningPool, 52 Extractor, 98 RoachWarren, 185 Extractor, 110 Queen, 263 zerglingmovementspeed,"
     "283 EvolutionChamber, 420 SporeCrawler, 424 SporeCrawler, 205 Queen, 440 Extractor, 453 InfestationPit,"
     "460 Overseer, 464 SpineCrawler, 473 SpineCrawler, 500 GlialReconstitution, 520 Extractor, 580 EvolveGroovedSpines,"
     "620 CentrificalHooks, 560 Queen, 680 Extractor, 700 EvolveMuscularAugments, 720 Hive, 760 Extractor,"

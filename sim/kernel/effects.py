@@ -100,7 +100,7 @@ def _touch(w: World, zone: Record, effect: Record, u: Record, caster: int) -> No
     _harm(w, zone, effect, u, far - u.radius)
     if u.state != state.ALIVE:
         return
-    if effect.buff >= 0:
+    if effect.buff >= 0 and u.owner != state.NEUTRAL:
         add_buff(w, u, effect.buff)
     if effect.ends >= 0:
         end_buff(w, u, effect.ends)
