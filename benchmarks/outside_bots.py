@@ -35,7 +35,7 @@ MINUTE = int(60 * LOOPS_PER_SECOND)
 EXAMPLES = {
     Race.Terran: ("proxy_rax", "mass_reaper", "cyclone_push", "onebase_battlecruiser"),
     Race.Protoss: ("cannon_rush", "warpgate_push", "threebase_voidray", "../worker_rush"),
-    Race.Zerg: ("zerg_rush", "hydralisk_push", "onebase_broodlord", "banes_banes_banes"),
+    Race.Zerg: ("zerg_rush", "hydralisk_push", "onebase_broodlord"),
 }
 TEST_BOTS = ("autotest_bot", "queries_test_bot", "damagetest_bot")
 
