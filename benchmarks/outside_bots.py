@@ -125,10 +125,7 @@ def main(checkout: Path, board: Board) -> None:
     for race, names in EXAMPLES.items():
         for path in (checkout / "examples" / race.name.lower() / f"{name}.py" for name in names):
             random.seed(0)
-            print(
-                f"{path.stem:24}{play_example(path, race, board) if path.exists() else 'not in this checkout'}",
-                flush=True,
-            )
+            print(f"{path.stem:24}{play_example(path, race, board)}", flush=True)
     for name in TEST_BOTS:
         module = _load(checkout / "test" / f"{name}.py")
         tests = [one for one in vars(module.TestBot) if one.startswith("test_")]

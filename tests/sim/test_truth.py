@@ -110,6 +110,6 @@ def test_movement_regeneration_and_wind_ups_are_the_real_ones():
 def test_rocks_on_a_real_ramp_open_it_when_they_fall():
     game = stage(board=read_board(REFERENCE.with_stem("BerlingradAIE")))
     (rocks,) = [unit for unit in game.game.units if (unit["x"], unit["y"]) == (102, 70)]
-    assert game.game.ground.room[70, 102] == BLOCKED
+    assert game.game.ground.room[70, 101] == BLOCKED
     game.kill([rocks])
-    assert game.game.ground.room[70, 102] == OPEN
+    assert game.game.ground.room[70, 101] == OPEN
