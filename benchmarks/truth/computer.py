@@ -17,6 +17,7 @@ from sim.computer.survey import Survey, worth
 from sim.game import Game
 
 MINUTES = (3, 5, 8)
+REPORTED_SEED = 7000  # the curves were fitted from seed 0
 # Medians of public replays: workers, supply and army value at each of MINUTES, and the second of the first attack.
 REAL = {
     api.Medium: (((18, 28, 250), (24, 41, 750), (24, 52, 1000)), 370),
@@ -66,4 +67,4 @@ def compare(level: int, race: str, seed: int = 0) -> Iterator[Figure]:
 def figures(_: Path) -> Iterator[Figure]:
     for level in REAL:
         for race in RACES:
-            yield from compare(level, race)
+            yield from compare(level, race, REPORTED_SEED)
