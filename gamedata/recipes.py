@@ -9,7 +9,7 @@ from sc2.ids.unit_typeid import UnitTypeId
 from sc2.ids.upgrade_id import UpgradeId
 
 from gamedata.tables import Array, number, read_table, type_id
-from gamedata.units import RACES, ROWS, TYPES
+from gamedata.units import RACES, ROWS, TYPES, counts_as
 
 TECH_LAB = UnitTypeId.TECHLAB.value
 REACTOR = UnitTypeId.REACTOR.value
@@ -129,3 +129,8 @@ RESEARCHES = {recipe.product: recipe for recipe in RECIPES.values() if recipe.ho
 BY_ABILITY = {recipe.ability: recipe for recipe in RECIPES.values()}
 TAKES_ADDON = {recipe.maker for recipe in RECIPES.values() if recipe.how is How.ADDON}
 BOOSTS = [_boost(row, written) for row in _UPGRADE_ROWS for written in row["boosts"].split()]
+
+
+def recipe_of(kind: int) -> Recipe | None:
+    """How this type is made, or else the first type that it counts as."""
+    return next((UNIT_RECIPES[one] for one in counts_as(kind) if one in UNIT_RECIPES), None)

@@ -4,8 +4,8 @@ from s2clientprotocol import error_pb2 as error
 from sc2.ids.ability_id import AbilityId as A
 
 from gamedata import traits
-from gamedata.recipes import BY_ABILITY, UNIT_RECIPES, How, generic
-from gamedata.units import KITS, RACES, TYPES, counts_as
+from gamedata.recipes import BY_ABILITY, How, generic, recipe_of
+from gamedata.units import KITS, RACES, TYPES
 from sim import state
 from sim.match import Match
 from sim.rules import RULES
@@ -39,12 +39,13 @@ def order_cancel(match: Match, unit: Record, ability: int) -> int:
 
 def cancel(match: Match, unit: Record) -> None:
     """Once the order has arrived."""
-    if not cancel_ability(match, unit) or unit["state"] != state.ALIVE:
+    ability = cancel_ability(match, unit)
+    if not ability or unit["state"] != state.ALIVE:
         return
     if unit["built"] < 1:
         _abandon_site(match, unit)
         return
-    place = unit["orders"] - 1 if generic(cancel_ability(match, unit)) == A.CANCEL_LAST.value else 0
+    place = unit["orders"] - 1 if generic(ability) == A.CANCEL_LAST.value else 0
     order = match.orders[unit["slot"], place].copy()
     match.drop_order(unit, place)
     if order["does"] != state.PRODUCE:
@@ -62,7 +63,7 @@ def cancel(match: Match, unit: Record) -> None:
 
 def _abandon_site(match: Match, site: Record) -> None:
     site["state"], kind = state.DEAD, int(site["type"])
-    recipe = next((UNIT_RECIPES[one] for one in counts_as(kind) if one in UNIT_RECIPES), None)
+    recipe = recipe_of(kind)
     if recipe is None:
         return
     match.pay(site["owner"], -int(recipe.minerals * REFUND), -int(recipe.gas * REFUND))

@@ -6,8 +6,8 @@ from sc2.ids.ability_id import AbilityId
 from sc2.ids.unit_typeid import UnitTypeId
 
 from gamedata import traits
-from gamedata.recipes import BY_ABILITY, UNIT_RECIPES, How, Recipe
-from gamedata.units import KITS, RACES, TYPES, counts_as
+from gamedata.recipes import BY_ABILITY, How, Recipe, recipe_of
+from gamedata.units import KITS, RACES, TYPES
 from sim import purchases, state
 from sim.cancelling import cancel
 from sim.kernel.harvest import MINING_RADIUS
@@ -116,7 +116,7 @@ def _break_ground(match: Match, maker: Record, order: Record, recipe: Recipe) ->
 
 def resume_building(match: Match, worker: Record, site: Record, queued: bool) -> bool:
     """Puts an SCV to work on an unfinished building, if that is what a right click on it means."""
-    recipe = next((UNIT_RECIPES[one] for one in counts_as(int(site["type"])) if one in UNIT_RECIPES), None)
+    recipe = recipe_of(int(site["type"]))
     ours = site["owner"] == worker["owner"] and site["built"] < 1 and TYPES["race"][site["type"]] == RACES["Terran"]
     if not (recipe and ours and recipe.maker == worker["type"] and match.can_post):
         return False

@@ -17,6 +17,7 @@ from sim.state import Record
 
 QUEUE, QUEUE_WITH_REACTOR = 5, 8
 SITED = (How.BUILD, How.ADDON, How.PLACE, How.WARP)
+_MORPHS = {recipe.ability for recipe in RECIPES.values() if recipe.how is How.MORPH}
 _ONE_AT_A_TIME = (How.MORPH, How.HATCH, How.ADDON, How.WARP, How.PLACE, How.STOCK)
 _IDS = {ability for recipe in RECIPES.values() for ability in (recipe.ability, generic(recipe.ability))}
 
@@ -78,9 +79,7 @@ def check(match: Match, unit: Record, recipe: Recipe) -> int:
     transforming = unit["stamped"] and unit["orders"] and match.orders["does"][unit["slot"], 0] == state.CAST
     if transforming or (recipe.how in _ONE_AT_A_TIME and state.PRODUCE in jobs):
         return error.CantQueueThatOrder
-    if unit["traits"] & traits.HALL and any(
-        _is_morph(one) for one in orders["ability"][slots == unit["slot"]].tolist()
-    ):
+    if unit["traits"] & traits.HALL and not _MORPHS.isdisjoint(orders["ability"][slots == unit["slot"]].tolist()):
         return error.CantQueueThatOrder
     if jobs.count(state.PRODUCE) >= (QUEUE_WITH_REACTOR if REACTOR in addon_of(match, unit) else QUEUE):
         return error.QueueIsFull
@@ -94,11 +93,6 @@ def check(match: Match, unit: Record, recipe: Recipe) -> int:
     if recipe.supply and player["supply"] + promised + recipe.supply > player["cap"]:
         return error.NotEnoughFood
     return error.Success if match.can_post else error.QueueIsFull
-
-
-@cache
-def _is_morph(ability: int) -> bool:
-    return any(recipe.ability == ability and recipe.how is How.MORPH for recipe in RECIPES.values())
 
 
 def check_site(match: Match, owner: int, recipe: Recipe, x: float, y: float, known_only: bool = True) -> int:

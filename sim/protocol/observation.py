@@ -66,8 +66,8 @@ class Observer:
         news.errors.clear()
 
     def _add_effects(self, raw: raw_pb2.ObservationRaw) -> None:
-        game, zones = self.game, self.sight.zones_in_view()
-        shown = [(EFFECTS[row].shown, *rest) for row, *rest in zones[["effect", "owner", "x", "y"]].tolist()]
+        game = self.game
+        shown = [(EFFECTS[row].shown, *rest) for row, *rest in game.zones[["effect", "owner", "x", "y"]].tolist()]
         for slot in np.flatnonzero((game.units["type"] == _LIBERATORS[0]) | (game.units["type"] == _LIBERATORS[1])):
             unit, order = game.units[slot], game.orders[slot, 0]
             if unit["state"] == state.ALIVE and unit["traits"] & traits.ZONED:

@@ -12,11 +12,10 @@ from gamedata.units import TYPES
 from sim.game import Game
 
 RATE_LOOPS = 240  # over which income is averaged
-CATEGORIES = ("army", "economy", "technology")
 _ECONOMY = (TYPES["traits"] & (traits.WORKER | traits.HALL | traits.REFINERY) != 0) | (TYPES["provides"] > 0)
 _STRUCTURE = TYPES["traits"] & traits.STRUCTURE != 0
 _KINDS = np.flatnonzero((TYPES["value"] > 0) | (TYPES["supply"] > 0))
-_IN_CATEGORY = np.stack([~_ECONOMY & ~_STRUCTURE, _ECONOMY, ~_ECONOMY & _STRUCTURE])
+_IN_CATEGORY = np.stack([~_ECONOMY & ~_STRUCTURE, _ECONOMY, ~_ECONOMY & _STRUCTURE])  # army, economy, technology
 # (minerals, gas or supply; category; kind)
 _PRICES = np.stack([_IN_CATEGORY * TYPES[name] for name in ("minerals", "gas", "supply")])[..., _KINDS]
 _UPGRADE_PRICES = np.zeros((2, UPGRADE_COUNT))

@@ -125,11 +125,6 @@ class Sight:
         unit = self.game.find(tag)
         return tag if unit is not None and unit["seen"] >> self.owner & 1 else None
 
-    def zones_in_view(self) -> Array:
-        zones = self.game.zones
-        lit = self.visibility[zones["y"].astype(int), zones["x"].astype(int)] == VISIBLE
-        return select(zones, lit | (zones["owner"] == self.owner))
-
     def pathing(self) -> Array:
         """The pathing grid, with only the footprints that the player knew of at their last observation."""
         if self._pathing is None:
