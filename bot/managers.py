@@ -1,8 +1,9 @@
 """The bot's managers, and the one list that sets their priority."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import ClassVar
 
+from bot.guard import Duty
 from bot.strategy import Stance, Strategy, Temper
 from combat.policies import Policy
 from combat.squads import Commander, Offered
@@ -13,19 +14,20 @@ from macro.crew import Crew
 from macro.energy import Energy
 from macro.militia import Militia
 from macro.mining import Mining
-from macro.plans import PLANS, Plan
+from macro.plan import Plan
 from macro.scout_base import ScoutBase
 from macro.shop import Confirm, Shop
 from world.knowledge import Knowledge
 from world.outbox import Outbox
 
-Duty = Callable[[], Awaitable[None] | None]
-
 
 class Managers:
-    def __init__(self, knowledge: Knowledge, policy: Policy, confirm: Confirm, offered: Offered) -> None:
+    # Whom a duty leaves without orders if it fails.
+    OWNS: ClassVar = {"strategy": "army", "attack base": "army", "mining": "workers"}
+
+    def __init__(self, knowledge: Knowledge, plan: Plan, policy: Policy, confirm: Confirm, offered: Offered) -> None:
         self.offered = offered
-        self.knowledge, self.plan = knowledge, PLANS.get(knowledge.race, Plan())
+        self.knowledge, self.plan = knowledge, plan
         self.commander = Commander(knowledge, policy)
         self.strategy = Strategy(knowledge, self.plan, self.commander, Temper())
         self.crew = Crew(knowledge)

@@ -1,24 +1,30 @@
 """Plays one game over a socket, and sums it up."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from time import perf_counter
 
 import numpy as np
 from loguru import logger
 from s2clientprotocol import sc2api_pb2 as api
-from sc2.data import Race, Result
-from sc2.main import play_from_websocket
-from sc2.player import Bot
-from sc2.protocol import Protocol
+from sc2.data import Race
+from sc2.portconfig import Portconfig
+from sc2.protocol import ConnectionAlreadyClosedError, Protocol, ProtocolError
 
-from bot.sixfold import Sixfold
-from bot.translator import Socket, Translator
+from bot.loadout import Loadout
+from bot.sixfold import Sixfold, Watch
+from bot.translator import Socket
 from combat.actions import Action
-from combat.policies import Policy
 from gamedata.mistakes import Mistake
+from gamedata.tables import LOOPS_PER_SECOND
+from world.frame import killed_and_lost
 
-Watch = Callable[[Sixfold], None]
+RESULTS = {api.Victory: "Victory", api.Defeat: "Defeat"}
+MOST_MISHAPS = 100  # steps in a row that the game refuses, after which it is taken to be gone
+
+
+class NeverBegan(Mistake):
+    pass
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,7 @@ class Summary:
     map: str
     race: str
     enemy_race: str
+    plan: str
     game_loops: int
     wall_seconds: float
     killed_value: float
@@ -49,7 +56,9 @@ class Summary:
     actions: dict[str, int]
 
 
-async def host(socket: Socket, map_path: str, fixture: Fixture, policy: Policy, watch: Watch | None = None) -> Summary:
+async def host(
+    socket: Socket, map_path: str, fixture: Fixture, loadout: Loadout, watch: Watch | None = None
+) -> Summary:
     """Creates the game, and plays it."""
     request = api.RequestCreateGame(
         local_map={"map_path": map_path}, realtime=fixture.realtime, random_seed=fixture.seed
@@ -61,43 +70,68 @@ async def host(socket: Socket, map_path: str, fixture: Fixture, policy: Policy, 
     if created.HasField("error"):
         reason = created.error_details or api.ResponseCreateGame.Error.Name(created.error)
         raise Mistake(f"the game cannot start on {map_path}: {reason}")
-    return await join(socket, fixture, policy, watch)
+    return await join(Sixfold(loadout, socket), fixture, None, watch)
 
 
-async def join(socket: Socket, fixture: Fixture, policy: Policy, watch: Watch | None = None) -> Summary:
-    began, translator = perf_counter(), Translator(socket)
-    bot = Sixfold(policy, translator, watch)
-    player, limit = Bot(Race(fixture.race), bot, name="Sixfold"), fixture.minutes and fixture.minutes * 60
-    result = await play_from_websocket(
-        translator, player, fixture.realtime, None, game_time_limit=limit, should_close=False
-    )
-    if not hasattr(bot, "state"):
-        raise Mistake("the game ended or hung up before its first frame")
-    if result is None:
-        logger.warning("the game hung up without a result, so it counts as a tie")
-    return _summary(bot, result, perf_counter() - began)
+async def join(bot: Sixfold, fixture: Fixture, ports: Portconfig | None, watch: Watch | None = None) -> Summary:
+    """However the game ends, its data is saved. `watch` is called after each step."""
+    began = perf_counter()
+    try:
+        await bot.begin(await bot.client.join_game("Sixfold", Race(fixture.race), portconfig=ports), fixture.realtime)
+        bot.journal.update(result=await _play_out(bot, fixture, watch))
+    except ProtocolError as error:
+        raise NeverBegan(f"the game ended or hung up before its first frame: {error}") from error
+    finally:
+        bot.journal.update(errors=bot.guard.errors, first_error=bot.guard.first_error)
+        await bot.guard.run("saving", bot.journal.close)
+    return _summary(bot, perf_counter() - began)
 
 
-def killed_and_lost(bot: Sixfold) -> tuple[float, float]:
-    score = bot.state.observation.score.score_details
-    lost = sum(amount for resource in (score.lost_minerals, score.lost_vespene) for _, amount in resource.ListFields())
-    return score.killed_value_units + score.killed_value_structures, lost
+async def _play_out(bot: Sixfold, fixture: Fixture, watch: Watch | None) -> str:
+    """The library's own loop would end the game on any exception, its parser's included."""
+    client, mishaps, last_loop = bot.client, 0, (fixture.minutes or np.inf) * 60 * LOOPS_PER_SECOND
+    for iteration in count():
+        try:
+            if iteration and not fixture.realtime:
+                await _step(bot)
+            wanted = {"game_loop": bot.seen.game_loop + client.game_step} if iteration and fixture.realtime else {}
+            response = (await client._execute(observation=wanted)).observation
+            if response.player_result or response.observation.game_loop > last_loop:
+                results = {one.player_id: one.result for one in response.player_result}
+                return RESULTS.get(results.get(bot.player_id), "Tie")
+            await bot.take(response, await client._execute(game_info={}), iteration)
+        except ConnectionAlreadyClosedError:
+            break
+        except Exception as error:
+            bot.guard.note("the connection", error)
+            if (mishaps := mishaps + 1) > MOST_MISHAPS:
+                break
+        else:
+            mishaps = 0
+            if watch:
+                watch(bot)
+    logger.warning("the game hung up without a result, so it counts as a tie")
+    return "Tie"
 
 
-def _summary(bot: Sixfold, result: Result | None, wall_seconds: float) -> Summary:
-    killed, lost = killed_and_lost(bot)
+async def _step(bot: Sixfold) -> None:
+    """A game that has ended unannounced refuses to step, and tells its result with the next observation."""
+    try:
+        await bot.client.step()
+    except ProtocolError as error:
+        bot.guard.note("the connection", error)
+
+
+def _summary(bot: Sixfold, wall_seconds: float) -> Summary:
+    about, (killed, lost) = bot.journal.about, killed_and_lost(bot.seen)
     steps = np.array(bot.step_seconds or [0.0]) * 1000
     counts = bot.managers.commander.counts.tolist() if bot.managers else [0] * len(Action)
     return Summary(
-        result=result.name if result in (Result.Victory, Result.Defeat) and result else "Tie",
-        map=bot.game_info.map_name,
-        race=bot.race.name,
-        enemy_race=(bot.enemy_race or Race.Random).name,
-        game_loops=bot.state.game_loop,
+        *(about.result, about.map, about.race, about.enemy_race, about.plan, about.loops),
         wall_seconds=round(wall_seconds, 2),
         killed_value=killed,
         lost_value=lost,
-        errors=bot.errors,
+        errors=bot.guard.errors,
         step_ms={
             "mean": round(steps.mean(), 2),
             "p99": round(np.percentile(steps, 99), 2),

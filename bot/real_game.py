@@ -10,8 +10,9 @@ from s2clientprotocol import sc2api_pb2 as api
 from sc2.protocol import ProtocolError
 from sc2.sc2process import SC2Process
 
-from bot.playing import Fixture, Summary, Watch, host
-from combat.policies import Policy
+from bot.loadout import Loadout
+from bot.playing import Fixture, Summary, host
+from bot.sixfold import Watch
 from gamedata.mistakes import Mistake
 from models.files import write_atomically
 
@@ -31,11 +32,11 @@ class _Process(SC2Process):
 
 
 async def play_real_game(
-    map_path: Path, fixture: Fixture, policy: Policy, replay: Path | None, watch: Watch | None
+    map_path: Path, fixture: Fixture, loadout: Loadout, replay: Path | None, watch: Watch | None
 ) -> Summary:
     try:
         async with _Process() as game:
-            summary = await host(game._ws, str(map_path), fixture, policy, watch)
+            summary = await host(game._ws, str(map_path), fixture, loadout, watch)
             try:
                 if replay:
                     write_atomically(

@@ -1,68 +1,122 @@
 """The BotAI subclass. It reads each frame, lets every manager act, and survives any of them failing."""
 
-from collections import Counter
 from collections.abc import Callable
-from inspect import isawaitable
 from time import perf_counter
 
-from loguru import logger
-from s2clientprotocol import error_pb2, query_pb2
+from s2clientprotocol import common_pb2, error_pb2, query_pb2
+from s2clientprotocol import sc2api_pb2 as api
 from sc2.bot_ai import BotAI
-from sc2.protocol import ConnectionAlreadyClosedError
+from sc2.client import Client
+from sc2.game_data import GameData
+from sc2.game_info import GameInfo
+from sc2.game_state import GameState
 
-from bot.managers import Duty, Managers
-from bot.translator import Translator
+from bot.guard import Guard
+from bot.journal import Journal
+from bot.last_resort import keep_fighting, keep_mining
+from bot.loadout import Loadout
+from bot.managers import Managers
+from bot.openings import choose_plan
+from bot.translator import Socket, Translator
 from combat.fight import DECISION_LOOPS
-from combat.policies import Policy
 from gamedata.catalog import Catalog
+from gamedata.names import as_text
 from gamedata.recipes import generic
-from maps.terrain import Point
+from maps.terrain import Point, unpack
 from world.frame import Frame
 from world.knowledge import Knowledge
 from world.outbox import Outbox
+from world.recorder import Recorder
+
+Watch = Callable[["Sixfold"], None]
 
 
 class Sixfold(BotAI):
-    distance_calculation_method = 0  # the managers work on arrays, and need none of the library's distances
+    """The managers work on the bare responses, so they go on even where the library cannot read one."""
 
-    def __init__(self, policy: Policy, socket: Translator, watch: Callable[["Sixfold"], None] | None = None) -> None:
-        """`watch` is called after each step."""
+    distance_calculation_method = 0  # nor do they need the library's distances
+
+    def __init__(self, loadout: Loadout, socket: Socket) -> None:
         super().__init__()
-        self.policy, self.socket, self.watch = policy, socket, watch
-        self.managers: Managers | None = None
-        self.errors = 0
-        self.step_seconds: list[float] = []
-        self._failures: Counter[tuple[str, type]] = Counter()
-
-    def _prepare_first_step(self) -> None:
-        """Leaves out the library's search for expansions and ramps, which resigns the game on a lone mineral field."""
-
-    async def issue_events(self) -> None:
-        """Nothing listens to the library's events, and raising them takes a fifth of its time."""
-
-    async def on_start(self) -> None:
+        self.loadout, self.socket = loadout, Translator(socket)
+        self.client = Client(self.socket)
         self.client.game_step = DECISION_LOOPS
+        self.guard, self.journal = Guard(), Journal(loadout)
+        self.managers: Managers | None = None
+        self.step_seconds: list[float] = []
+        self.info, self.seen = api.ResponseGameInfo(), api.Observation()
+
+    async def begin(self, player_id: int, realtime: bool) -> None:
+        """Leaves out the library's search for expansions and ramps, which resigns the game on a lone mineral field."""
+        self._initialize_variables()
+        client, self.player_id = self.client, player_id
+        wanted = dict.fromkeys(("ability_id", "unit_type_id", "upgrade_id", "buff_id", "effect_id"), True)
+        data = (await client._execute(data=wanted)).data
+        self.info = (await client._execute(game_info={})).game_info
+        self.base_build = build = (await client.ping()).ping.base_build
+        rivals = [player for player in self.info.player_info if player.player_id != player_id]
+        name = as_text(rivals[0].player_name) if rivals else ""
+        self.journal.update(build=build, map=as_text(self.info.map_name), opponent_name=name)
+        await self.guard.run(
+            "python-sc2",
+            lambda: self._prepare_start(client, player_id, GameInfo(self.info), GameData(data), realtime, build),
+        )
+
+    async def take(self, response: api.ResponseObservation, info: api.Response, iteration: int) -> None:
+        """One frame. Nothing listens to the library's events, so they are not raised."""
+        self.seen, self.info = response.observation, info.game_info
+        self.guard.loop = self.seen.game_loop
+        await self.guard.run("python-sc2", lambda: self._prepare_step(GameState(response), info))
+        await self.on_step(iteration)
+        if hasattr(self, "state"):
+            await self.guard.run("sending", self._after_step)
 
     async def on_step(self, iteration: int) -> None:
-        began, outbox = perf_counter(), Outbox()
-        if await self._guarded("perception", self._perceive) and self.managers:
+        began, outbox, run = perf_counter(), Outbox(), self.guard.run
+        fallbacks = {
+            "army": lambda: keep_fighting(self.seen, self.info, outbox),
+            "workers": lambda: keep_mining(self.seen, outbox),
+        }
+        if await run("perception", self._perceive) and self.managers:
             for name, duty in self.managers.duties(outbox).items():
-                await self._guarded(name, duty)
-        request = outbox.request()
+                if not await run(name, duty) and (orphans := Managers.OWNS.get(name)):
+                    await run("last resort", fallbacks[orphans])
+            await run("recording", self._record)
+        else:
+            for fallback in fallbacks.values():
+                await run("last resort", fallback)
+        self.journal.update(loops=self.seen.game_loop, errors=self.guard.errors, first_error=self.guard.first_error)
+        await run("saving", lambda: self.journal.save_if_due(self.socket.first))
+        request = outbox.request(self.journal.new_tags())
         self.step_seconds.append(perf_counter() - began)
         if request.actions:
-            await self._guarded("sending", lambda: self.client._execute(action=request))
-        if self.watch:
-            self.watch(self)
+            await run("sending", lambda: self.client._execute(action=request))
 
     def _perceive(self) -> None:
-        frame = Frame.read(self.state.observation, self.base_build)
+        frame = Frame.read(self.seen, self.base_build)
         if self.managers is None:
-            knowledge = Knowledge(self.game_info._proto, Catalog.of_game(self.socket.data), self.race.value, frame)
-            self.managers = Managers(knowledge, self.policy, self._confirm, self._offered)
+            self.managers = self._appoint(frame)
         else:
             self.managers.knowledge.update(frame)
-        self.managers.knowledge.pathing = self.game_info.pathing_grid.data_numpy.view(bool)
+        knowledge = self.managers.knowledge
+        knowledge.pathing = unpack(self.info.start_raw.pathing_grid)
+        if (enemy_race := common_pb2.Race.Name(knowledge.enemy_race)) != self.journal.about.enemy_race:
+            self.journal.update(enemy_race=enemy_race)
+
+    def _appoint(self, frame: Frame) -> Managers:
+        """For whichever race the bot finds itself with."""
+        loadout, journal = self.loadout, self.journal
+        knowledge = Knowledge(self.info, Catalog.of_game(self.socket.data), self.player_id, frame)
+        history = loadout.archive.history(journal.about.opponent) if loadout.archive else []
+        plan = choose_plan(loadout.plans, knowledge.race, knowledge.enemy_race, history)
+        journal.update(race=common_pb2.Race.Name(knowledge.race), plan=plan.name)
+        journal.recorder = Recorder(knowledge) if loadout.archive else None
+        return Managers(knowledge, plan, loadout.policy, self._confirm, self._offered)
+
+    def _record(self) -> None:
+        if self.managers and self.journal.recorder:
+            clashes, self.managers.commander.clashes = self.managers.commander.clashes, []
+            self.journal.recorder.note(clashes)
 
     async def _confirm(self, ability: int, place: Point) -> bool:
         query = query_pb2.RequestQuery(ignore_resource_requirements=True)
@@ -75,18 +129,3 @@ class Sixfold(BotAI):
             query=query_pb2.RequestQuery(abilities=[{"unit_tag": tag} for tag in tags])
         )
         return {unit.unit_tag: {generic(one.ability_id) for one in unit.abilities} for unit in response.query.abilities}
-
-    async def _guarded(self, name: str, duty: Duty) -> bool:
-        """Says whether the duty ran to its end. A fault that repeats is counted each time, and logged ever less."""
-        try:
-            if isawaitable(result := duty()):
-                await result
-        except ConnectionAlreadyClosedError:
-            return False  # the library finds out with its next request
-        except Exception as error:
-            self.errors += 1
-            self._failures[name, type(error)] += 1
-            if (times := self._failures[name, type(error)]).bit_count() == 1:
-                logger.exception("{} failed at {} ({} so far); playing on", name, self.time_formatted, times)
-            return False
-        return True

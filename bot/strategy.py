@@ -10,7 +10,7 @@ from combat.hunt import Hunt
 from combat.squads import Commander, form_squads
 from gamedata import traits
 from gamedata.tables import Array, select
-from macro.plans import Plan
+from macro.plan import Plan
 from maps.terrain import Point
 from world.frame import at
 from world.knowledge import Knowledge

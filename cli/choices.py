@@ -8,7 +8,7 @@ from gamedata.units import RACES
 
 LEVELS = dict(api.Difficulty.items())
 BUILDS = {name.removesuffix("Build"): build for name, build in api.AIBuild.items()}
-ENEMY_RACES = {**RACES, "Random": common_pb2.Random}
+RACE_CHOICES = {**RACES, "Random": common_pb2.Random}
 
 
 def level_of(typed: str) -> int:

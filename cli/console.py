@@ -1,8 +1,11 @@
 """Results go to standard output; logs, notes and progress to standard error. Text is never read as markup."""
 
 import json
+import shlex
+import subprocess
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
@@ -17,12 +20,23 @@ def print_json(record: dict[str, Any]) -> None:
     print(json.dumps(record), flush=True)
 
 
-def print_table(title: str, columns: list[str], rows: Iterable[Iterable[object]]) -> None:
+def printable(text: object) -> str:
+    """Without the characters that would steer a terminal."""
+    return "".join(filter(str.isprintable, str(text)))
+
+
+def quoted(path: Path) -> str:
+    """For a command that is suggested."""
+    return subprocess.list2cmdline([path]) if sys.platform == "win32" else shlex.quote(str(path))
+
+
+def print_table(title: str, columns: list[str], rows: Iterable[Iterable[object]], labels: int = 1) -> None:
+    """The first columns are `labels`, and the rest figures."""
     table = Table(box=None, header_style="bold", pad_edge=False)
     for index, column in enumerate(columns):
-        table.add_column(column, justify="right" if index else "left", overflow="fold")
+        table.add_column(column, justify="right" if index >= labels else "left", overflow="fold")
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*map(printable, row))
     results.print(title, style="bold")
     results.print(table, "", soft_wrap=False)
 
@@ -39,7 +53,7 @@ def _log(line: str) -> None:
 
 
 def start_logging() -> None:
-    """Importing `sc2.main` sends all logs to standard output, so this must come after it, in each process."""
+    """In each process."""
     from loguru import logger
 
     logger.remove()

@@ -22,7 +22,8 @@ def plot_learning(story: Story, path: Path) -> None:
     )
     axes.axhline(story.scripted or 0, color="C1", linestyle="--", label="scripted")
     axes.set(xlabel="states tried", ylabel="value killed / lost")
-    axes.set_title(f"{', '.join(story.races)}: the same {PROBE_BATTLES} small battles, on the practice engine", size=11)
+    battles = "logged fights that were kept aside" if story.logged_fights else f"the same {PROBE_BATTLES} small battles"
+    axes.set_title(f"{', '.join(story.races)}: {battles}, on the practice engine", size=11)
     axes.xaxis.set_major_formatter(EngFormatter())
     axes.grid(alpha=0.25)
     axes.legend(frameon=False, loc="lower right")

@@ -1,7 +1,6 @@
 """The commands and their options. Each imports its work only when it is called, so that `--help` is quick."""
 
 import os
-import secrets
 import sys
 from io import TextIOWrapper
 from pathlib import Path
@@ -10,51 +9,58 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from cli import ladder_commands
+from cli.options import (
+    CORES,
+    LAST_SEED,
+    POLICIES,
+    DataDir,
+    EnemyBuild,
+    EnemyRace,
+    GameSeed,
+    Jobs,
+    Json,
+    Realtime,
+    Seed,
+    data_folder,
+    rolled,
+)
 from gamedata.mistakes import Mistake
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, help="A StarCraft II bot with learned combat.")
 
-CORES = os.cpu_count() or 1
-LAST_SEED = 2**32 - 1
-POLICIES = "learned, attack-move, thesis, scripted, or a model file."
-Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
-Jobs = Annotated[int, Option(min=1, max=256, help="Processes to use.")]
-Seed = Annotated[int, Option(min=0, max=LAST_SEED, help="The same seed gives the same result.")]
-EnemyRace = Annotated[str, Option(help="terran, protoss, zerg or random.")]
-EnemyBuild = Annotated[str, Option(help="rush, timing, power, macro, air or random.")]
-Realtime = Annotated[bool, Option("--realtime", help="Play at the speed of a human game.")]
-GameSeed = Annotated[int | None, Option(min=0, max=LAST_SEED, help="Of the first game. Random unless given.")]
 
-
-def _rolled(seed: int | None) -> int:
-    return secrets.randbelow(1_000_000) if seed is None else seed
+app.add_typer(ladder_commands.app, name="ladder")
 
 
 @app.command()
 def play(
     vs: Annotated[str, Option(help="A level from VeryEasy to CheatInsane, or a bot's folder or zip.")] = "Hard",
-    race: Annotated[str, Option(help="Sixfold's race.")] = "terran",
+    race: Annotated[str | None, Option(help="terran, protoss, zerg or random; the plan's, or else terran.")] = None,
     enemy_race: EnemyRace = "random",
     enemy_build: EnemyBuild = "random",
     map_: Annotated[str | None, Option("--map", help="A map's name, a map file (.zip) or an .SC2Map.")] = None,
     engine: Annotated[str, Option(help="sc2, sim (the practice engine), or auto: sc2 if it is installed.")] = "auto",
     policy: Annotated[str, Option(help=f"Who fights: {POLICIES}")] = "learned",
+    plan: Annotated[str | None, Option(help="A plan's name or file; else chosen by its record.")] = None,
     seed: GameSeed = None,
     games: Annotated[int, Option(min=1, max=100_000, help="Games to play, on consecutive seeds.")] = 1,
     jobs: Jobs = 1,
     minutes: Annotated[float | None, Option(help="Call a tie after this much game time.")] = 60,
     realtime: Realtime = False,
     replay: Annotated[Path | None, Option(help="Save the real game's replay under this name, as .SC2Replay.")] = None,
+    data_dir: DataDir = None,
     as_json: Json = False,
 ) -> None:
     """Play against the computer or another bot."""
     from cli import play as command
 
     rival = command.find_rival(vs)
+    loadout, race = command.equip(policy, plan, race, data_folder(data_dir))
     fixture = command.parse_fixture(
-        None if rival else vs, race, enemy_race, enemy_build, _rolled(seed), minutes, realtime
+        None if rival else vs, race, enemy_race, enemy_build, rolled(seed), minutes, realtime
     )
-    command.play(fixture, rival, engine, map_, policy, games, jobs, replay and replay.expanduser(), as_json)
+    command.play(fixture, rival, engine, map_, loadout, games, jobs, replay and replay.expanduser(), as_json)
 
 
 @app.command()
@@ -71,7 +77,7 @@ def serve(
     """Run the practice engine on 127.0.0.1, with one game waiting for any bot to join."""
     from cli import serve as command
 
-    command.serve(port, map_, vs, enemy_race, enemy_build, _rolled(seed), minutes, realtime)
+    command.serve(port, map_, vs, enemy_race, enemy_build, rolled(seed), minutes, realtime)
 
 
 @app.command()
@@ -95,25 +101,36 @@ def train(
     ] = None,
     minutes: Annotated[float | None, Option(help="Stop after about this long: 5, unless --rounds is given.")] = None,
     rounds: Annotated[int | None, Option(min=1, help="Stop at this many rounds in all, which is repeatable.")] = None,
+    source: Annotated[Path | None, Option("--from", metavar="DIR", help="Retrain on this match data.")] = None,
+    policy: Annotated[str | None, Option(help="With --from: the model to begin as; else --out, or learned.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with the run, or the model, at --out.")] = False,
     seed: Annotated[int | None, Option(min=0, max=LAST_SEED, help="0 unless given.")] = None,
     jobs: Jobs = CORES,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")] = None,
 ) -> None:
     """Train a combat model, on the practice engine."""
-    from cli import train as command
+    out, limits = out.expanduser(), (resume, minutes, rounds, jobs, cluster)
+    if source:
+        from cli import retrain
 
-    command.train(
-        command.prepare(out.expanduser(), learner, race, seed, resume), resume, minutes, rounds, jobs, cluster
-    )
+        current = retrain.current_model(out, policy)
+        retrain.retrain(
+            retrain.prepare(out, source.expanduser(), current, learner, race, seed, resume), current, *limits
+        )
+    elif policy:
+        raise Mistake("--policy goes with --from; to train a model on, use --resume --out FILE")
+    else:
+        from cli import train as command
+
+        command.train(command.prepare(out, learner, race, seed, resume), *limits)
 
 
 @app.command("eval")
 def evaluate(
     policy: Annotated[list[str] | None, Option(help=f"Repeatable; all four unless given: {POLICIES}")] = None,
-    scenarios: Annotated[str, Option(help="standard, smac, mixed, a scenario file or a folder of them.")] = "standard",
+    scenarios: Annotated[str, Option(help="standard, smac, mixed, scenario files, or match data.")] = "standard",
     race: Annotated[str | None, Option(help="Only the scenarios in which our army is of this race.")] = None,
-    repeats: Annotated[int, Option(min=1, max=100_000, help="Battles per scenario.")] = 20,
+    repeats: Annotated[int | None, Option(min=1, max=100_000, help="Per scenario 20; per logged fight 3.")] = None,
     noise: Annotated[float, Option(min=0, max=0.5, help="Put the engine's numbers off by up to this share.")] = 0,
     protocol: Annotated[bool, Option("--protocol", help="Have the whole bot play each battle, which is slow.")] = False,
     seed: Seed = 0,
@@ -123,7 +140,7 @@ def evaluate(
     """Compare combat policies on the same battles, on the practice engine."""
     from cli import evaluate as command
 
-    command.compare(policy or [], command.Contest(scenarios, race, repeats, seed, noise, protocol), jobs, as_json)
+    command.compare(policy or [], command.Contest.of(scenarios, race, repeats, seed, noise, protocol), jobs, as_json)
 
 
 @app.command()

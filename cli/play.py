@@ -7,23 +7,25 @@ from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from s2clientprotocol import common_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from bot.installation import Installation, NotInstalled
-from bot.playing import Fixture, Summary, Watch, host
+from bot.loadout import Loadout
+from bot.playing import Fixture, Summary, host
 from bot.real_game import play_real_game
-from bot.sixfold import Sixfold
-from cli.choices import BUILDS, ENEMY_RACES, check_minutes, level_of
+from bot.sixfold import Sixfold, Watch
+from cli.choices import BUILDS, RACE_CHOICES, check_minutes, level_of
 from cli.console import compile_engine, notes, print_json, progress, results, start_logging
-from combat.policies import Policy, load_policy
+from combat.policies import load_policy, policy_label
 from gamedata.mistakes import Mistake, choose, plain
-from gamedata.tables import LOOPS_PER_SECOND
-from gamedata.units import RACES
-from macro.plans import PLANS
+from gamedata.tables import clock
+from macro.plan import plan_path, read_plan, repertoire
 from maps.board import Board
 from maps.practice import DEFAULT_MAP, LAYOUTS, load_board
 from models.files import check_writable
 from sim.rivals.package import Package
+from world.archive import Archive
 
 ENGINE_NAMES = {"sim": "the practice engine", "sc2": "StarCraft II"}
 SEEDS = 1 << 32
@@ -36,13 +38,13 @@ class Booking:
 
     venue: Board | Path  # a path is a map of the real game
     fixture: Fixture
-    policy: Policy
+    loadout: Loadout
     replay: Path | None
     rival: Package | None  # another bot, in place of the computer
 
     @property
     def engine(self) -> str:
-        return "sim" if isinstance(self.venue, Board) else "sc2"
+        return self.loadout.engine
 
 
 def find_rival(vs: str) -> Package | None:
@@ -61,18 +63,24 @@ def parse_fixture(
     vs: str | None, race: str, enemy_race: str, build: str, seed: int, minutes: float | None, realtime: bool
 ) -> Fixture:
     check_minutes(minutes)
-    playable = {name: number for name, number in RACES.items() if number in PLANS}
-    if plain(race) in map(plain, ENEMY_RACES.keys() - playable.keys()):
-        raise Mistake(f"Sixfold has no plan for the race {race!r}; choose from {', '.join(playable)}")
     return Fixture(
-        choose("race", race, playable),
-        choose("enemy race", enemy_race, ENEMY_RACES),
+        choose("race", race, RACE_CHOICES),
+        choose("enemy race", enemy_race, RACE_CHOICES),
         None if vs is None else level_of(vs),
         choose("enemy build", build, BUILDS),
         seed,
         minutes,
         realtime,
     )
+
+
+def equip(policy: str, plan: str | None, race: str | None, data: Path) -> tuple[Loadout, str]:
+    """With the race to play: the one asked for, or else the plan's."""
+    own = [read_plan(plan_path(plan))] if plan else []
+    planned = common_pb2.Race.Name(own[0].race if own else common_pb2.Terran)
+    if own and race and choose("race", race, RACE_CHOICES) != own[0].race:
+        raise Mistake(f"the plan {own[0].name} is for {planned}, not for --race {race}")
+    return Loadout(load_policy(policy), policy_label(policy), repertoire(own), Archive(data)), race or planned
 
 
 def pick_venue(engine: str, map_name: str | None, rival: Package | None) -> tuple[Board | Path, str]:
@@ -106,7 +114,7 @@ def play(
     rival: Package | None,
     engine: str,
     map_name: str | None,
-    policy: str,
+    loadout: Loadout,
     games: int,
     jobs: int,
     replay: Path | None,
@@ -114,7 +122,12 @@ def play(
 ) -> None:
     start_logging()
     venue, reason = pick_venue(engine, map_name, rival)
-    first = Booking(venue, fixture, load_policy(policy), replay, rival)
+    loadout = replace(
+        loadout,
+        opponent=rival.path.name if rival else api.Difficulty.Name(fixture.level),
+        engine="sim" if isinstance(venue, Board) else "sc2",
+    )
+    first = Booking(venue, fixture, loadout, replay, rival)
     if replay and first.engine == "sim":
         raise Mistake("--replay saves the real game's replay, and the practice engine makes none")
     bookings = [_numbered(first, number, games) for number in range(games)]
@@ -152,7 +165,7 @@ def _play_all(bookings: list[Booking], jobs: int) -> Iterator[Summary]:
             def watch(bot: Sixfold) -> None:
                 if notes.is_terminal:
                     bar.update(task, description=_standing(bot))  # noqa: B023
-                elif len(bookings) == 1 and bot.state.game_loop % REPORT_LOOPS == 0:
+                elif len(bookings) == 1 and bot.seen.game_loop % REPORT_LOOPS == 0:
                     notes.print(_standing(bot))
 
             summary = _play_one(booking, watch)
@@ -168,7 +181,7 @@ def _play_one(booking: Booking, watch: Watch | None = None) -> Summary:
     start_logging()
     venue = booking.venue
     if isinstance(venue, Path):
-        return asyncio.run(play_real_game(venue, booking.fixture, booking.policy, booking.replay, watch))
+        return asyncio.run(play_real_game(venue, booking.fixture, booking.loadout, booking.replay, watch))
     return asyncio.run(_practise(venue, booking, watch))
 
 
@@ -179,18 +192,16 @@ async def _practise(board: Board, booking: Booking, watch: Watch | None) -> Summ
 
     session, fixture = Session(lambda _: board), booking.fixture
     async with seated(booking.rival, session, fixture.realtime, Patience()) if booking.rival else nullcontext():
-        return await host(LocalSocket(session), board.name, fixture, booking.policy, watch)
+        return await host(LocalSocket(session), board.name, fixture, booking.loadout, watch)
 
 
 def _report(booking: Booking, summary: Summary, as_json: bool, briefly: bool) -> None:
-    level = booking.rival.path.name if booking.rival else api.Difficulty.Name(booking.fixture.level)
-    seed = booking.fixture.seed
+    level, seed = booking.loadout.opponent, booking.fixture.seed
     if as_json:
         print_json({**asdict(summary), "engine": booking.engine, "vs": level, "seed": seed})
         return
-    minutes, seconds = divmod(int(summary.game_loops / LOOPS_PER_SECOND), 60)
     results.print(
-        f"{summary.result} in {minutes}:{seconds:02} as {summary.race} against {level} {summary.enemy_race} "
+        f"{summary.result} in {clock(summary.game_loops)} as {summary.race} against {level} {summary.enemy_race} "
         f"on {summary.map} ({ENGINE_NAMES[booking.engine]}, seed {seed}, {summary.errors} errors)"
     )
     if not briefly:

@@ -4,7 +4,7 @@ import asyncio
 
 from s2clientprotocol import sc2api_pb2 as api
 
-from cli.choices import BUILDS, ENEMY_RACES, check_minutes, level_of
+from cli.choices import BUILDS, RACE_CHOICES, check_minutes, level_of
 from cli.console import compile_engine, notes
 from gamedata.mistakes import Mistake, choose, plain
 from gamedata.tables import LOOPS_PER_SECOND
@@ -19,7 +19,7 @@ def serve(
 ) -> None:
     check_minutes(minutes)
     idle, board = plain(vs) == "none", load_board(map_name or DEFAULT_MAP)
-    opponent = api.PlayerSetup(type=api.Computer, race=choose("enemy race", race, ENEMY_RACES))
+    opponent = api.PlayerSetup(type=api.Computer, race=choose("enemy race", race, RACE_CHOICES))
     opponent.ai_build = choose("enemy build", build, BUILDS)
     if not idle:
         opponent.difficulty = level_of(vs)

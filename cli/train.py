@@ -7,10 +7,11 @@ from time import monotonic
 from joblib import Parallel
 
 from cli.choices import check_minutes
-from cli.console import compile_engine, notes, progress, results
+from cli.console import compile_engine, notes, progress, quoted, results
 from gamedata.mistakes import Mistake, choose
 from gamedata.units import RACES
 from models.files import check_writable, write_atomically
+from models.qmodel import QModel
 from training.runs import LEARNERS, Run, Story
 from training.workers import workers
 
@@ -41,6 +42,12 @@ def prepare(out: Path, learner: str | None, race: str | None, seed: int | None, 
 
 
 def train(run: Run, resume: bool, minutes: float | None, rounds: int | None, jobs: int, cluster: str | None) -> None:
+    learn(run, resume, minutes, rounds, jobs, cluster)
+    finish(run, run.model, run.out)
+    results.print(f"Try: sixfold eval --policy {quoted(run.out)} --policy scripted --scenarios mixed")
+
+
+def learn(run: Run, resume: bool, minutes: float | None, rounds: int | None, jobs: int, cluster: str | None) -> None:
     check_minutes(minutes)
     if minutes or rounds or not (resume and run.checkpoint.exists):
         run.seconds_left, run.last_round = 60 * (minutes or (inf if rounds else DEFAULT_MINUTES)), rounds or inf
@@ -55,10 +62,15 @@ def train(run: Run, resume: bool, minutes: float | None, rounds: int | None, job
         except BaseException as stop:
             _rescue(run, isinstance(stop, KeyboardInterrupt))
             raise
-    run.model.save(run.out)
+
+
+def finish(run: Run, model: QModel, out: Path) -> None:
+    from cli.curves import plot_learning
+
+    model.save(out)
     run.checkpoint.remove()
-    results.print(f"Saved {run.out} after round {run.story.rounds} on the practice engine, and {_plot(run)}.")
-    results.print(f"Try: sixfold eval --policy {run.out} --policy scripted --scenarios mixed")
+    plot_learning(run.story, curve := out.with_name(f"{out.stem}.curve.png"))
+    results.print(f"Saved {out} after round {run.story.rounds} on the practice engine, and {curve}.")
 
 
 def _show(run: Run, parallel: Parallel) -> None:
@@ -78,15 +90,8 @@ def _rescue(run: Run, was_asked: bool) -> None:
     """A half-trained model never takes the place of another."""
     if run.checkpoint.exists:
         latest = run.checkpoint.path("model")
-        if was_asked and not run.out.exists():
+        if was_asked and not (run.out.exists() or run.fights):
             write_atomically(run.out, latest.read_bytes())
             latest = run.out
-        notes.print(f"Stopped. The latest model is {latest}. To go on: sixfold train --resume --out {run.out}")
-
-
-def _plot(run: Run) -> Path:
-    from cli.curves import plot_learning
-
-    path = run.out.with_name(f"{run.out.stem}.curve.png")
-    plot_learning(run.story, path)
-    return path
+        again = f"sixfold train --resume --out {quoted(run.out)}" + ", with the same --from" * bool(run.fights)
+        notes.print(f"Stopped. The latest model is {latest}. To go on: {again}")

@@ -39,6 +39,7 @@ class Decision:
     orders: Array  # (battle, unit)
     actions: Array  # (battle, group)
     notes: Array | None = None  # NOTE, for the next decision's Fight
+    scores: Array | None = None  # (battle, group, action), with NaN where it is not legal
 
     @property
     def counts(self) -> Array:

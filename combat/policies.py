@@ -1,5 +1,6 @@
 """Who chooses: a model, or one of the three baselines."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -44,7 +45,9 @@ class Chooser:
             return Decision(orders, np.full(fight.in_contact.shape, NO_ACTION))
         choices = options(fight)
         choices.legal[..., list(self.barred)] = False
-        return carry_out(fight, choices, best_legal(choices.legal, self.score(features(fight, choices))))
+        scores = self.score(features(fight, choices))
+        decision = carry_out(fight, choices, best_legal(choices.legal, scores))
+        return replace(decision, scores=np.where(choices.legal, scores, np.nan))
 
 
 @dataclass(frozen=True)
@@ -91,16 +94,34 @@ def load_model(path: Path) -> QModel:
     return model
 
 
+def find_policy(name: str) -> str | Path:
+    """A baseline's name, or the path of a model file."""
+    path = Path(name).expanduser()
+    if path.is_file() or path.suffix:
+        return path
+    choices: dict[str, str | Path] = {"learned": SHIPPED, **{one: one for one in BASELINES}}
+    return choose("policy", name, choices)
+
+
+def _ablated(name: str) -> tuple[str, str] | None:
+    rest, colon, last = name.rpartition(":")
+    return next(((rest, key) for key in ABLATIONS if colon and plain(key) == plain(last)), None)
+
+
 def load_policy(name: str) -> Policy:
     """`learned`, a baseline, or the path of a model file; with `:no-retreat` or `:no-abilities`, less those actions."""
-    rest, colon, last = name.rpartition(":")
-    if colon and (barred := next((one for key, one in ABLATIONS.items() if plain(key) == plain(last)), None)):
+    if ablated := _ablated(name):
+        rest, last = ablated
         if not isinstance(whole := load_policy(rest), Chooser):
             raise Mistake(f"{last!r} needs a policy that chooses for each group, which {rest!r} does not")
-        return replace(whole, barred=whole.barred + barred)
-    path = Path(name).expanduser()
-    if not (path.is_file() or path.suffix):
-        if baseline := choose("policy", name, {"learned": None, **BASELINES}):
-            return baseline
-        path = SHIPPED
-    return policy_of(load_model(path))
+        return replace(whole, barred=whole.barred + ABLATIONS[last])
+    found = find_policy(name)
+    return policy_of(load_model(found)) if isinstance(found, Path) else BASELINES[found]
+
+
+def policy_label(name: str) -> str:
+    """For match data and chat. A model goes by its content too, since users reuse a file's name."""
+    if ablated := _ablated(name):
+        return f"{policy_label(ablated[0])}:{ablated[1]}"
+    found = find_policy(name)
+    return f"{found.stem[:12]}-{zlib.crc32(found.read_bytes()):08x}" if isinstance(found, Path) else found

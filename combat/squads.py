@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 import numpy as np
 
-from combat.actions import Action
+from combat.actions import NO_ACTION, Action, Decision
 from combat.fight import CONTACT, NOTE, Fight
 from combat.matchups import Matchups
 from combat.policies import Policy
@@ -12,8 +12,10 @@ from combat.spellbook import HIDDEN
 from gamedata.recipes import UPGRADE_COUNT, generic
 from gamedata.tables import Array, select
 from world.knowledge import Knowledge
+from world.match import TABLES
 from world.orders import drop_repeats
-from world.units import UNIT, distances, is_within
+from world.recorder import Clash
+from world.units import UNIT, distances, is_within, places
 
 Offered = Callable[[list[int]], Awaitable[dict[int, set[int]]]]  # by tag: the generic ids that the game offers it now
 LINK = 7  # units this close are in one squad
@@ -45,11 +47,28 @@ def _within(units: Array, others: Array, reach: float) -> Array:
     return select(units, is_within(units, others, reach))
 
 
+def _clashes(fight: Fight, decision: Decision) -> list[Clash]:
+    clashes = []
+    for index in np.flatnonzero(fight.in_contact.any(axis=1)).tolist():
+        # A policy that does not choose for each group leaves no choices to record.
+        chosen = decision.actions[index] if decision.actions.shape == fight.in_contact.shape else np.zeros(0)
+        groups = np.flatnonzero(chosen != NO_ACTION)
+        members, choices = fight.members[index, groups], np.zeros(len(groups), TABLES["decisions"])
+        choices["type"], choices["action"] = fight.group_kinds[index, groups], chosen[groups]
+        choices["count"] = members.sum(axis=1)
+        choices["x"], choices["y"] = (members @ places(fight.own[index])).T / choices["count"]
+        choices["scores"] = np.nan if decision.scores is None else decision.scores[index, groups].clip(-6e4, 6e4)
+        own, enemy = select(fight.own[index], fight.alive[index]), select(fight.enemy[index], fight.them.present[index])
+        clashes.append(Clash(own, enemy, choices))
+    return clashes
+
+
 class Commander:
     def __init__(self, knowledge: Knowledge, policy: Policy) -> None:
         self.knowledge, self.policy = knowledge, policy
         self.matchups = Matchups(knowledge.catalog)
         self.counts = np.zeros(len(Action), int)  # how often each action has been chosen
+        self.clashes: list[Clash] = []  # of the last decision
         self._offers: dict[int, set[int]] = {}
         self._notes: dict[int, np.void] = {}  # by tag
 
@@ -82,6 +101,7 @@ class Commander:
             self.matchups,
         )
         decision = self.policy(fight)
+        self.clashes = _clashes(fight, decision)
         self.counts += decision.counts.sum(axis=0)
         self._notes = {}
         if (notes := decision.notes) is not None:

@@ -9,6 +9,11 @@ from sc2.ids.ability_id import AbilityId
 from sc2.ids.unit_typeid import UnitTypeId
 
 
+def as_text(field: str | bytes) -> str:
+    """Protobuf hands over a string that is not UTF-8 as bytes."""
+    return field if isinstance(field, str) else field.decode(errors="replace")
+
+
 def _key(name: str) -> str:
     return name.upper().replace(" ", "_").replace("@", "").lstrip("_")
 

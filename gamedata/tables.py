@@ -19,6 +19,12 @@ FIRST_HONEST_BUILD = 82457  # older builds, like the ladder's, mark an unseen at
 NOWHERE = -1.0  # the x of an order that has no place
 
 
+def clock(loop: float) -> str:
+    """Game time, as the game shows it."""
+    minutes, seconds = divmod(int(loop / LOOPS_PER_SECOND), 60)
+    return f"{minutes}:{seconds:02}"
+
+
 def read_table(name: str) -> list[dict[str, str]]:
     return list(csv.DictReader((files("gamedata") / f"{name}.csv").read_text("utf-8").splitlines()))
 

@@ -1,7 +1,8 @@
 """Build Army: trains whatever is furthest below its share of the plan's mix."""
 
 from gamedata import traits
-from macro.plans import Plan
+from macro.doctrine import DOCTRINES
+from macro.plan import Plan
 from macro.shop import Shop
 from world.knowledge import Knowledge
 
@@ -13,8 +14,8 @@ LEEWAY = 1.35  # how far above its share a unit that costs gas may go
 
 async def build_army(knowledge: Knowledge, plan: Plan, shop: Shop, hunting: bool) -> None:
     recipes = knowledge.catalog.recipes
-    if plan.anti_air:
-        recipe = recipes[plan.anti_air]
+    if DOCTRINES[knowledge.race].anti_air:
+        recipe = recipes[DOCTRINES[knowledge.race].anti_air]
         aloft = knowledge.memory.army_value(traits.FLYING | traits.TALL)
         wanted = min(ANTI_AIR_PER_VALUE * aloft // (recipe.minerals + recipe.gas), MOST_ANTI_AIR)
         while shop.stock.count(recipe) < max(

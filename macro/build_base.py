@@ -6,8 +6,9 @@ from gamedata import traits
 from gamedata.recipes import TAKES_ADDON, How, Recipe
 from gamedata.tables import select
 from gamedata.units import name_of
+from macro.doctrine import DOCTRINES
 from macro.mining import places_for_workers
-from macro.plans import Plan
+from macro.plan import Plan
 from macro.shop import Shop
 from world.knowledge import BASE_RADIUS, Knowledge
 from world.units import distance_to
@@ -22,7 +23,7 @@ AIR_SCARE = 400  # the value of enemy fliers that calls for detectors, which sho
 class BuildBase:
     def __init__(self, knowledge: Knowledge, plan: Plan, shop: Shop) -> None:
         self.knowledge, self.plan, self.shop = knowledge, plan, shop
-        self.recipes = knowledge.catalog.recipes
+        self.recipes, self.doctrine = knowledge.catalog.recipes, DOCTRINES[knowledge.race]
         kit = knowledge.kit
         self.worker, self.hall, self.supply = (
             self.recipes[name_of(kind)] for kind in (kit.worker, kit.hall, kit.supply)
@@ -33,8 +34,8 @@ class BuildBase:
         shop = self.shop
         if self._needs_supply():
             await shop.buy(self.supply)
-        if self.plan.hall_upgrade and len(self.knowledge.workers) >= 12:
-            await shop.buy(self.recipes[self.plan.hall_upgrade])
+        if self.doctrine.hall_upgrade and len(self.knowledge.workers) >= 12:
+            await shop.buy(self.recipes[self.doctrine.hall_upgrade])
         wanted = min(places_for_workers(self.knowledge) + SPARE_WORKERS, self.plan.most_workers)
         while len(shop.crew) + shop.stock.coming(self.worker) < wanted and await shop.buy(self.worker):
             pass
@@ -55,7 +56,7 @@ class BuildBase:
         shop = self.shop
         self.highest_supply = max(self.highest_supply, self.knowledge.frame.supply)
         wanted = Counter({self.hall.name: 1})
-        for supply, name in self.plan.steps:
+        for supply, name, _ in self.plan.steps:
             if supply > self.highest_supply:
                 break
             wanted[name] += 1
@@ -70,9 +71,9 @@ class BuildBase:
 
     async def _detectors(self) -> None:
         knowledge, memory = self.knowledge, self.knowledge.memory
-        if not (self.plan.detector and (memory.saw_cloak or memory.army_value(traits.FLYING) > AIR_SCARE)):
+        if not (self.doctrine.detector and (memory.saw_cloak or memory.army_value(traits.FLYING) > AIR_SCARE)):
             return
-        recipe = self.recipes[self.plan.detector]
+        recipe = self.recipes[self.doctrine.detector]
         detectors = select(knowledge.structures, knowledge.structures["type"] == recipe.product)
         for hall in knowledge.halls[["x", "y"]][knowledge.halls["built"] >= 1].tolist():
             if not self.shop.stock.coming(recipe) and not (distance_to(detectors, hall) < BASE_RADIUS + 1).any():
@@ -83,7 +84,7 @@ class BuildBase:
         factories = [built for kind, built in structures[["type", "built"]].tolist() if kind in TAKES_ADDON]
         if shop.stock.minerals < OVERFLOW_MINERALS or self.highest_supply < 40:
             return
-        for recipe in map(self.recipes.__getitem__, self.plan.overflow):
+        for recipe in map(self.recipes.__getitem__, self.doctrine.overflow):
             if self._has_room_for(recipe, factories):
                 await shop.buy(recipe, save=False)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from macro.crew import Crew
-from macro.plans import Plan
+from macro.plan import Plan
 from maps.atlas import UNREACHABLE, State
 from maps.terrain import Point
 from world.knowledge import Knowledge

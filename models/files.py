@@ -4,7 +4,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,9 @@ import numpy as np
 from gamedata.mistakes import Mistake
 from gamedata.tables import Array
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError, MemoryError)
+BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_DAMAGE = (*BROKEN_ZIP, LookupError, TypeError, OverflowError, MemoryError)
+_UNIX, _PLAIN_FILE = 3, 0o100644 << 16
 
 
 def check_writable(path: Path) -> None:
@@ -39,12 +41,24 @@ def write_atomically(path: Path, content: bytes) -> None:
     except OSError as error:
         raise Mistake(f"cannot write {path}: {error.strerror}") from error
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
 
 
-def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files give the same bytes, whenever and on whichever system."""
     content = BytesIO()
-    np.savez(content, **arrays)
+    with zipfile.ZipFile(content, "w") as archive:
+        for name in sorted(files):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system, entry.external_attr = _UNIX, _PLAIN_FILE
+            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def write_arrays(path: Path, arrays: Mapping[str, Any], packed: bool = False) -> None:
+    content = BytesIO()
+    (np.savez_compressed if packed else np.savez)(content, **arrays)
     write_atomically(path, content.getvalue())
 
 

@@ -5,7 +5,6 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 import pytest
 from hypothesis import settings
 
-import bot.playing  # noqa: F401 - imports sc2.main, which must come before our logging
 from cli.console import compile_engine, start_logging
 
 settings.register_profile("quick", max_examples=20, deadline=None, derandomize=True, database=None)
@@ -19,7 +18,9 @@ def pytest_configure(config):
 
 
 @pytest.fixture(autouse=True)
-def no_game_installed(monkeypatch, tmp_path):
+def no_game_installed_and_no_data(monkeypatch, tmp_path):
+    monkeypatch.setenv("SIXFOLD_DATA", str(tmp_path / "user data"))
+    monkeypatch.delenv("AIARENA_TOKEN", raising=False)
     monkeypatch.setenv("SC2PATH", str(tmp_path / "no game"))
 
 

@@ -9,6 +9,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from sc2.ids.ability_id import AbilityId
 from sc2.ids.effect_id import EffectId
 
+from bot.loadout import Loadout
 from bot.playing import Fixture, host
 from combat.policies import load_policy
 from gamedata.abilities.buffs import GHOST_HOLDING, UNTIL_ENDED
@@ -150,7 +151,9 @@ def duel():
     return host, guest
 
 
-def play(session, minutes, watch=None, policy="learned", enemy="Zerg", seed=0, socket=None, race="Terran"):
+def play(session, minutes, watch=None, policy="learned", enemy="Zerg", seed=0, socket=None, race="Terran", **loadout):
     """Lets the bot play a session that has not been started."""
     fixture = Fixture(RACES[race], RACES[enemy], api.Hard, api.RandomBuild, seed, minutes)
-    return asyncio.run(host(socket or LocalSocket(session), "map", fixture, load_policy(policy), watch))
+    return asyncio.run(
+        host(socket or LocalSocket(session), "map", fixture, Loadout(load_policy(policy), **loadout), watch)
+    )

@@ -39,13 +39,29 @@ class Lineup:
     @classmethod
     def of(cls, scenario: Scenario, seed: int) -> "Lineup":
         rng = np.random.default_rng(seed)
-        kinds, offsets = zip(*(_formation(rng, army) for army in (scenario.own, scenario.enemy)), strict=True)
-        camps = scenario.site.camps(rng, scenario.field, min(START_GAP + sum(abs(one).max() for one in offsets), 60))
+        if scenario.opening:
+            sides = np.split(scenario.opening.units, [sum(scenario.own.values())])
+            kinds, places = [one["type"] for one in sides], [one["x"] + 1j * one["y"].astype(float) for one in sides]
+            energies = [one["energy"].clip(0, TYPES["energy"][one["type"]]) for one in sides]
+            camps = np.array([one.mean() for one in places])
+        else:
+            formations = [_formation(rng, army) for army in (scenario.own, scenario.enemy)]
+            apart = min(START_GAP + sum(abs(offsets).max() for _, offsets in formations), 60)
+            kinds, camps = [one for one, _ in formations], scenario.site.camps(rng, scenario.field, apart)
+            places = [camp + offsets for camp, (_, offsets) in zip(camps, formations, strict=True)]
+            energies = [rng.uniform(TYPES["energy_start"][one], TYPES["energy"][one]) for one in kinds]
         x0, y0, x1, y1 = scenario.site.board.terrain.area
-        places = [camp + one for camp, one in zip(camps, offsets, strict=True)]
         places = [np.clip(one.real, x0 + 1, x1 - 1) + 1j * np.clip(one.imag, y0 + 1, y1 - 1) for one in places]
-        energies = [rng.uniform(TYPES["energy_start"][one], TYPES["energy"][one]) for one in kinds]
-        return cls(list(kinds), places, energies, camps)
+        return cls(kinds, places, energies, camps)
+
+
+def _restore(units: Array, logged: Array) -> None:
+    """Their wounds, facings and reloading. One that was hidden showed none of these."""
+    shown, full = logged["hidden"] == 0, TYPES["shields"][logged["type"]]
+    units["life"] = np.where(shown, logged["life"].clip(1, units["life_max"]), units["life_max"])
+    units["shield"] = np.where(shown, logged["shield"].clip(0, full), full)
+    units["facing_x"], units["facing_y"] = np.cos(logged["facing"], dtype="f4"), np.sin(logged["facing"], dtype="f4")
+    units["cooldown"] = logged["cooldown"].clip(0, 200)
 
 
 def _formation(rng: np.random.Generator, army: Army) -> tuple[Array, Array]:
@@ -93,6 +109,9 @@ class Arena:
         site, spots = scenarios[0].site, np.stack([places.real, places.imag], axis=2)
         battles = Battles.start(site.ground, kinds, owners, spots, upgrades, np.array(seeds), rules)
         battles.worlds.units["energy"][:, : shape[1]] = energies
+        for units, scenario in zip(battles.worlds.units, scenarios, strict=True):
+            if scenario.opening:
+                _restore(units[: scenario.size], scenario.opening.units)
         battles.worlds.clock["delay"] += rng.integers(1 + ceil(noise * DECISION_LOOPS), size=(len(seeds), 1))
         return cls.of(battles, site, BASELINES[scenarios[0].enemy_policy], posts)
 

@@ -11,8 +11,9 @@ from combat.actions import Action
 from combat.policies import Policy
 from gamedata.tables import Array, joined
 from training.arena import Arena
+from training.intervals import interval, win_interval
 from training.scenarios import Scenario
-from training.sites import Site
+from training.sites import Place, Site
 
 LONGEST_BATTLE = 250  # decisions, about 90 seconds; a battle that lasts longer is not won
 UNITS_AT_ONCE = 8000
@@ -63,16 +64,7 @@ class Outcome:
 
     @property
     def win_interval(self) -> tuple[float, float]:
-        """Wilson's, which is not empty when every battle is won."""
-        rate, doubt = self.win_rate, 1.96**2 / len(self.won)
-        reach = (doubt * rate * (1 - rate) + doubt**2 / 4) ** 0.5
-        return max((rate + doubt / 2 - reach) / (1 + doubt), 0), min((rate + doubt / 2 + reach) / (1 + doubt), 1)
-
-
-def interval(resampled: Array) -> tuple[float, float] | None:
-    """The middle 95%; None where too many draws had nothing to divide by."""
-    low, high = np.quantile(np.nan_to_num(resampled, nan=np.inf, posinf=np.inf), [0.025, 0.975], method="nearest")
-    return (float(low), float(high)) if np.isfinite(high) else None
+        return win_interval(int(self.won.sum()), len(self.won))
 
 
 def fight_out(
@@ -95,12 +87,13 @@ def fight_out(
     return Outcome(won, start, start - left, actions)
 
 
-def _batches(battles: list[Scenario], most_units: int) -> Iterator[list[int]]:
+def batches_of(battles: list[Scenario], most_units: int) -> Iterator[list[int]]:
     """A batch has one site and one enemy policy, and battles of like size, since it is padded to its largest."""
-    sizes = [sum(one.own.values()) + sum(one.enemy.values()) for one in battles]
-    kinds: dict[tuple[Site, str], list[int]] = {}
+    sizes = [one.size for one in battles]
+    kinds: dict[tuple[Site | Place, str], list[int]] = {}
     for index in np.argsort(sizes, kind="stable").tolist():
-        kinds.setdefault((battles[index].site, battles[index].enemy_policy), []).append(index)
+        one = battles[index]
+        kinds.setdefault((one.opening.place if one.opening else one.site, one.enemy_policy), []).append(index)
     for indices in kinds.values():
         batch: list[int] = []
         for index in indices:
@@ -123,7 +116,7 @@ def evaluate(
     """One outcome per scenario, whatever the number of jobs. `report` is told how many more battles are over."""
     battles = [battle for scenario in suite for battle in scenario]
     seeds = np.random.default_rng(seed).integers(1 << 62, size=len(battles))
-    batches, parts = list(_batches(battles, most_units)), []
+    batches, parts = list(batches_of(battles, most_units)), []
     tasks = (delayed(play)(policy, [battles[index] for index in batch], seeds[batch].tolist()) for batch in batches)
     for part in Parallel(jobs if len(batches) > 2 else 1, return_as="generator")(tasks):
         parts.append(part)

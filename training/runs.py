@@ -20,13 +20,16 @@ from gamedata.tables import Array
 from gamedata.units import RACES
 from models.qmodel import Layers, QModel
 from training.checkpoint import Checkpoint
-from training.evaluation import fight_out
+from training.evaluation import evaluate, fight_out
+from training.logged import LoggedFight
 from training.rollout.learner import RolloutLearner
-from training.scenarios import MIXED_ODDS, draw
+from training.rollout.retrainer import Retrainer
+from training.scenarios import MIXED_ODDS, Scenario, draw
 from training.sites import Field
 from training.thesis.learners import ClassifierLearner, TableLearner
 
 PROBE_BATTLES, PROBE_SUPPLIES, PROBE_DECISIONS = 120, (8, 24), 100
+Fights = tuple[list[LoggedFight], list[LoggedFight]]  # to learn from, and kept aside
 
 
 class Learner(Protocol):
@@ -65,6 +68,7 @@ class Story:
     states: int = 0
     curve: list[tuple[int, float]] = field(default_factory=list)  # states, and the trade ratio on the probe
     scripted: float | None = None  # on the probe
+    logged_fights: int = 0  # that it was retrained on
 
     @property
     def races(self) -> tuple[str, ...]:
@@ -90,15 +94,23 @@ def _probe(policy: Policy, races: tuple[str, ...]) -> float:
     return round(fight_out(policy, battles, list(range(len(battles))), longest=PROBE_DECISIONS).trade_ratio or 0, 3)
 
 
+def _probe_logged(policy: Policy, battles: list[Scenario]) -> float:
+    outcomes = evaluate(policy, [battles], 0, play=partial(fight_out, longest=PROBE_DECISIONS))
+    return round(outcomes[0].trade_ratio or 0, 3)
+
+
 class Run:
-    def __init__(self, out: Path, story: Story, start: QModel | None = None) -> None:
-        self.out, self.story, self.checkpoint = out, story, Checkpoint.of(out)
-        self.learner = LEARNERS[story.learner](story, start)
+    def __init__(self, out: Path, story: Story, start: QModel | None = None, fights: Fights | None = None) -> None:
+        self.out, self.story, self.checkpoint, self.fights = out, story, Checkpoint.of(out), fights
+        self.learner = Retrainer(fights[0], start) if fights else LEARNERS[story.learner](story, start)
+        self._probe = partial(_probe, races=story.races)
+        if fights:
+            self._probe = partial(_probe_logged, battles=[one.scenario() for one in fights[1][:PROBE_BATTLES]])
         # When it is to stop. A resumed run takes these over.
         self.seconds_left, self.last_round = np.inf, np.inf
 
     @classmethod
-    def resume(cls, out: Path) -> "Run":
+    def resume(cls, out: Path, fights: Fights | None = None) -> "Run":
         """From the checkpoint of a run that was cut short, or else from the finished model."""
         checkpoint = Checkpoint.of(out)
         if not checkpoint.exists:
@@ -108,7 +120,10 @@ class Run:
             return cls(out, Story.told_by(model, out), model)
         state = checkpoint.load("state")
         try:
-            run = cls(out, Story(**json.loads(str(state["story"]))))
+            story = Story(**json.loads(str(state["story"])))
+            if bool(story.logged_fights) != bool(fights):
+                raise ValueError(f"it was begun {'without' if fights else 'with'} --from")
+            run = cls(out, story, None, fights)
             if tuple(state["features"]) != run.learner.features:
                 raise ValueError("it was made for other features")
             run.learner.restore(checkpoint, state)
@@ -143,9 +158,7 @@ class Run:
         tasks = self.learner.tasks(story.rounds + 1, rng)
         policies = [policy_of(self.model), *([BASELINES["scripted"]] if story.scripted is None else [])]
         # A task carries its own data: arguments would be left on one of Dask's workers, and lost with it.
-        results = parallel(
-            delayed(task)() for task in (*tasks, *(partial(_probe, one, story.races) for one in policies))
-        )
+        results = parallel(delayed(task)() for task in (*tasks, *(partial(self._probe, one) for one in policies)))
         states = self.learner.learn(islice(results, len(tasks)), story.rounds + 1, rng)
         ratio, *baseline = results
         story.curve.append((story.states, ratio))

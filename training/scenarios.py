@@ -12,10 +12,11 @@ from combat.policies import BASELINES
 from gamedata import traits
 from gamedata.mistakes import Mistake, choose, plain
 from gamedata.recipes import RESEARCHES
+from gamedata.tables import Array
 from gamedata.units import RACES, TYPES, WEAPONS, name_of
 from sim.rules import SIMULATED
 from training.armies import Army, draw_armies, draw_upgrades
-from training.sites import Field, Site
+from training.sites import Field, Place, Site
 
 LARGEST_FILE = 1 << 20  # bytes
 LARGEST_ARMY = 400  # units a side
@@ -33,6 +34,14 @@ _FIGHTERS = {
 _UPGRADES = {recipe.name: upgrade for upgrade, recipe in RESEARCHES.items()}
 
 
+@dataclass(frozen=True, eq=False)
+class Opening:
+    """A moment of a logged fight."""
+
+    place: Place
+    units: Array  # rows of a match file's `states`, ours first
+
+
 @dataclass(frozen=True)
 class Scenario:
     name: str
@@ -42,6 +51,11 @@ class Scenario:
     enemy_upgrades: frozenset[int] = frozenset()
     enemy_policy: str = "attack-move"
     field: Field = Field.OPEN
+    opening: Opening | None = None  # in place of a field and drawn formations
+
+    @property
+    def size(self) -> int:
+        return sum(self.own.values()) + sum(self.enemy.values())
 
     def is_of(self, side: int, race: str) -> bool:
         return bool((TYPES["race"][list((self.own, self.enemy)[side])] == RACES[race]).any())
@@ -54,6 +68,8 @@ class Scenario:
 
     @property
     def site(self) -> Site:
+        if self.opening:
+            return Site.at(self.opening.place)
         return Site.of(self.field is Field.OPEN, self.field.is_base and self.is_of(self.field.defender or 0, "Zerg"))
 
 
@@ -101,7 +117,7 @@ def _files(source: str) -> list[Path]:
         raise Mistake(f"unknown scenarios {source!r}; choose from {', '.join(SUITES)}, mixed, a file or a folder")
     files = sorted(file for file in path.iterdir() if file.suffix.casefold() == ".json") if path.is_dir() else [path]
     if not files:
-        raise Mistake(f"the folder {path} has no .json files")
+        raise Mistake(f"the folder {path} has no .json files and no match data")
     return files
 
 
@@ -128,7 +144,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _parse(entry: dict[str, Any], number: int) -> Scenario:
     try:
-        given = {choose("key", key, {one.name: one.name for one in fields(Scenario)}): entry[key] for key in entry}
+        keys = {one.name: one.name for one in fields(Scenario) if one.name != "opening"}
+        given = {choose("key", key, keys): entry[key] for key in entry}
         return Scenario(
             str(given.get("name") or f"scenario {number}"),
             _army(given, "own"),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy.ndimage import binary_erosion, center_of_mass, label
@@ -38,6 +38,20 @@ class Field(Enum):
         return self in (Field.ENEMY_BASE, Field.OWN_BASE)
 
 
+@dataclass(frozen=True)
+class Place:
+    """The ground of a logged fight: light enough to send to a worker, and equal for equal ground."""
+
+    rows: int
+    walkable: bytes
+    height: bytes
+    creep: bool  # everywhere
+
+    @classmethod
+    def of(cls, walkable: Array, height: Array, creep: bool) -> "Place":
+        return cls(len(walkable), walkable.tobytes(), height.tobytes(), creep)
+
+
 @dataclass(frozen=True, eq=False)
 class Site:
     board: Board
@@ -64,6 +78,17 @@ class Site:
         cells = np.tensordot([1j, 1], np.indices(terrain.walkable.shape) + 0.5, 1)
         ground.creep[:] = creep & terrain.walkable & (abs(cells[..., None] - bases).min(axis=2) < CREEP_RADIUS)
         return Site(board, ground, cells[binary_erosion(terrain.walkable, iterations=3)], ramps, bases)
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def at(place: Place) -> "Site":
+        height = np.frombuffer(place.height, np.uint8).reshape(place.rows, -1)
+        inner = np.frombuffer(place.walkable, bool).reshape(height.shape)[1:-1, 1:-1]
+        walkable, area, none = np.pad(inner, 1), (1, 1, inner.shape[1] + 1, inner.shape[0] + 1), np.zeros(0)
+        ground = new_ground(walkable, height, area)
+        ground.creep[:] = place.creep & walkable
+        board = Board("Logged", Terrain(walkable, walkable, height, area), np.zeros(0, THING), ())
+        return Site(board, ground, none, none, none)
 
     @property
     def walkable(self) -> Array:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from s2clientprotocol import sc2api_pb2 as api
 
+from bot.loadout import Loadout
 from bot.playing import Fixture, host
 from combat.fight import DECISION_LOOPS
 from combat.policies import BASELINES, Policy
@@ -83,7 +84,7 @@ def play_through_protocol(policy: Policy, scenarios: list[Scenario], seeds: list
         stage = Stage(scenario, seed)
         start, races = stage.arena.value_left(), stage.skirmish.races
         fixture = Fixture(races[OWN], races[ENEMY], api.Hard, api.RandomBuild, 0)
-        summary = asyncio.run(host(LocalSocket(stage), "Open", fixture, policy))
+        summary = asyncio.run(host(LocalSocket(stage), "Open", fixture, Loadout(policy)))
         if summary.errors:
             raise RuntimeError(f"the bot failed {summary.errors} times in {scenario}")
         won, actions = np.array([summary.result == "Victory"]), np.array([list(summary.actions.values())])

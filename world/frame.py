@@ -57,6 +57,8 @@ class Frame:
     visible: Array
     creep: Array
     hazards: Array  # (n, 3): x, y, radius
+    killed: float  # value, so far
+    lost: float
 
     @classmethod
     def read(cls, observation: sc2api_pb2.Observation, base_build: int) -> "Frame":
@@ -85,6 +87,7 @@ class Frame:
         hazards += [
             (x, y, NOVA_RADIUS) for side in (ours, foes) for x, y in side[["x", "y"]][side["type"] == NOVA].tolist()
         ]
+        killed, lost = killed_and_lost(observation)
         return cls(
             *(observation.game_loop, common.minerals, common.vespene, common.food_used, common.food_cap),
             *(ours, foes, np.array(neutral, NEUTRAL)),
@@ -94,7 +97,15 @@ class Frame:
             visible=visible,
             creep=unpack(raw.map_state.creep),
             hazards=np.array(hazards, np.float32).reshape(-1, 3),
+            killed=killed,
+            lost=lost,
         )
+
+
+def killed_and_lost(observation: sc2api_pb2.Observation) -> tuple[float, float]:
+    score = observation.score.score_details
+    lost = sum(amount for resource in (score.lost_minerals, score.lost_vespene) for _, amount in resource.ListFields())
+    return score.killed_value_units + score.killed_value_structures, lost
 
 
 def at(grid: Array, x: Array, y: Array) -> Array:

@@ -1,7 +1,7 @@
 """All that the bot knows: the map, the present frame sorted by role, and its memory."""
 
 import numpy as np
-from s2clientprotocol import sc2api_pb2
+from s2clientprotocol import common_pb2, sc2api_pb2
 
 from gamedata import traits
 from gamedata.catalog import Catalog
@@ -18,16 +18,27 @@ BASE_RADIUS = 10  # a town hall's resources lie within this
 THREAT_RADIUS = 16  # round each of our buildings
 
 
+def _race_of(units: Array, told: int) -> int:
+    """The units settle it where the game says Random."""
+    if told in KITS:
+        return told
+    races = TYPES["race"][units["type"]]
+    return int(np.bincount(races[races > 0]).argmax()) if races.any() else common_pb2.Random
+
+
 class Knowledge:
-    def __init__(self, info: sc2api_pb2.ResponseGameInfo, catalog: Catalog, race: int, frame: Frame) -> None:
-        self.catalog, self.race, self.kit = catalog, race, KITS[race]
+    def __init__(self, info: sc2api_pb2.ResponseGameInfo, catalog: Catalog, player: int, frame: Frame) -> None:
+        races = {one.player_id == player: one.race_actual or one.race_requested for one in info.player_info}
+        self.race = _race_of(frame.own, races.get(True, common_pb2.Random))
+        self.enemy_race = races.get(False, common_pb2.Random)
+        self.catalog, self.kit = catalog, KITS[self.race]
         self._traits = catalog.types["traits"].copy()
         self.terrain = Terrain.from_proto(info.start_raw).without(frame.own).without(frame.enemy).without(frame.neutral)
         self.pathing = self.terrain.walkable  # with what stands on it; the bot keeps this up to date
         halls = self.having(frame.own, traits.HALL)
         self.home: Point = centre(halls[:1] if len(halls) else frame.own) if len(frame.own) else (0.0, 0.0)
         self.enemy_starts: list[Point] = [(start.x, start.y) for start in info.start_raw.start_locations]
-        open_ground = self.terrain.walkable.copy()
+        self.open_ground = open_ground = self.terrain.walkable.copy()  # less rocks and resources
         for kind, x, y in self.lacking(frame.neutral, traits.WALKABLE)[["type", "x", "y"]].tolist():
             if TYPES["width"][kind]:
                 stamp(open_ground, kind, x, y, False)
@@ -56,6 +67,7 @@ class Knowledge:
     def update(self, frame: Frame) -> None:
         self.frame = frame
         self.memory.update(frame)
+        self.enemy_race = _race_of(frame.enemy, self.enemy_race)
         self.structures = self.having(frame.own, traits.STRUCTURE)
         self.halls = self.having(self.structures, traits.HALL)
         self.workers = self.having(frame.own, traits.WORKER)

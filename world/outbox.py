@@ -1,5 +1,7 @@
 """The orders of one step. The first to give a unit an order owns it, and equal orders go as one."""
 
+from collections.abc import Iterable
+
 from s2clientprotocol import sc2api_pb2
 
 from gamedata.abilities import SPELLS
@@ -30,7 +32,7 @@ class Outbox:
                 self.give(tag, ability, target, None if x == NOWHERE else (x, y))
             self.taken.add(tag)
 
-    def request(self) -> sc2api_pb2.RequestAction:
+    def request(self, chat: Iterable[str] = ()) -> sc2api_pb2.RequestAction:
         """In the order given, so the most urgent go first."""
         request = sc2api_pb2.RequestAction()
         for (ability, target, place, _), tags in self._orders.items():
@@ -41,4 +43,6 @@ class Outbox:
                 command.target_unit_tag = target
             elif place:
                 command.target_world_space_pos.x, command.target_world_space_pos.y = place
+        for line in chat:
+            request.actions.add(action_chat={"channel": sc2api_pb2.ActionChat.Team, "message": line})
         return request

@@ -3,16 +3,12 @@
 from s2clientprotocol import error_pb2 as error
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
+from gamedata.names import as_text
 from sim import ordering
 from sim.protocol.room import Room
 from sim.protocol.sight import Sight
 
 SUCCESS = error.Success
-
-
-def as_text(field: str | bytes) -> str:
-    """Protobuf hands over a string that is not UTF-8 as bytes."""
-    return field if isinstance(field, str) else field.decode(errors="replace")
 
 
 def carry_out(room: Room, sight: Sight, action: sc2api_pb2.Action) -> int:
@@ -30,7 +26,8 @@ def carry_out(room: Room, sight: Sight, action: sc2api_pb2.Action) -> int:
             return error.Error
         game.cameras[sight.owner] = place
     elif action.HasField("action_chat"):
-        room.chat.append((sight.owner, as_text(action.action_chat.message)))
+        is_private = action.action_chat.channel == sc2api_pb2.ActionChat.Team
+        room.chat.append((sight.owner, as_text(action.action_chat.message), is_private))
     else:
         return error.NotSupported
     return SUCCESS

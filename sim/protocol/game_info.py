@@ -3,8 +3,8 @@
 from s2clientprotocol import common_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
+from gamedata.names import as_text
 from maps.terrain import pack
-from sim.protocol.actions import as_text
 from sim.protocol.room import GUEST, HOST, Room
 
 MODS = [f"Mods/{name}.SC2Mod" for name in ("Core", "Liberty", "Swarm", "Void")]

@@ -43,7 +43,7 @@ class Room:
         self.computer: Computer | None = None
         self.joined: dict[int, api.RequestJoinGame] = {}
         self.quitters: list[int] = []
-        self.chat: list[tuple[int, str]] = []
+        self.chat: list[tuple[int, str, bool]] = []  # who, what, and whether only to their team
         self.began = 0.0
         self._wanted: dict[int, int] = {}  # the loop up to which each bot has stepped
 

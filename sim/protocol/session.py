@@ -10,6 +10,7 @@ from s2clientprotocol import common_pb2, query_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from gamedata.mistakes import Mistake
+from gamedata.names import as_text
 from maps.board import Board
 from maps.terrain import pack
 from sim.game import Game
@@ -27,6 +28,8 @@ _NEEDS_GAME = {"game_info", "data", "observation", "action", "step", "query", "d
 
 class Session:
     """`take` a request, wait while it `is_waiting` and for its `delay`, then `answer` it."""
+
+    takes_pings = True  # of the websocket
 
     def __init__(self, find_board: Callable[[str], Board], room: Room | None = None, seat: int = HOST) -> None:
         """`find_board` takes the path of the map that the client asks for. A GUEST may join before the game is made."""
@@ -94,6 +97,11 @@ class Session:
             raise Refusal("No game is waiting for a player")
 
     @property
+    def hangs_up(self) -> bool:
+        """Whether the socket is to be closed in place of the next answer. The game itself never does that."""
+        return False
+
+    @property
     def is_waiting(self) -> bool:
         """For the other bot to join or to step."""
         kind, room = None if self._error else self._request.WhichOneof("request"), self.room
@@ -147,7 +155,7 @@ class Session:
             response.error_details = f"This game takes {takes}"
             return
         try:
-            board = self.find_board(actions.as_text(request.local_map.map_path))
+            board = self.find_board(as_text(request.local_map.map_path))
         except Mistake as mistake:
             response.error, response.error_details = api.ResponseCreateGame.InvalidMapPath, str(mistake)
             return
@@ -174,8 +182,9 @@ class Session:
                 self._note_the_end()
         self._has_observed = True
         self.observer.observe(response)
-        for player, message in self.room.chat[self._chat_read :]:
-            response.chat.add(player_id=player, message=message)
+        for player, message, is_private in self.room.chat[self._chat_read :]:
+            if player == self.seat or not is_private:
+                response.chat.add(player_id=player, message=message)
         response.actions.extend(self._echo)
         self._chat_read, self._echo = len(self.room.chat), []
         if self.status == api.ended:

@@ -45,11 +45,14 @@ async def serve(
         if taken.locked() or "Origin" in request.headers:
             raise web.HTTPForbidden
         async with taken:
-            socket = web.WebSocketResponse(compress=False, timeout=1)
+            socket = web.WebSocketResponse(compress=False, timeout=1, autoping=session.takes_pings)
             await socket.prepare(request)
             try:
                 while (message := await socket.receive(patience)).type == WSMsgType.BINARY:
-                    await socket.send_bytes(await converse(session, message.data))
+                    answer = await converse(session, message.data)
+                    if session.hangs_up:
+                        break
+                    await socket.send_bytes(answer)
             except (TimeoutError, ConnectionError):
                 pass  # either way, the client has left
             finally:

@@ -1,7 +1,6 @@
 """A bot as the ladder takes it: a folder or a zip with a `run.py`."""
 
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,10 +8,11 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from gamedata.mistakes import Mistake
+from models.files import BROKEN_ZIP
 
 ENTRY = "run.py"
 LARGEST_UNPACKED, MOST_FILES = 2 << 30, 100_000
-_BROKEN = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_BROKEN = (OSError, *BROKEN_ZIP)
 
 
 @dataclass(frozen=True)

@@ -14,16 +14,18 @@ from time import monotonic
 from typing import IO
 
 from loguru import logger
-from s2clientprotocol import sc2api_pb2 as api
 
-from sim.protocol.room import GUEST, Room
+from sim.protocol.room import GUEST
 from sim.protocol.session import Session
 from sim.protocol.sockets import serve
-from sim.rivals.package import Package
+from sim.rivals.package import ENTRY, Package
+from sim.rivals.proxy import Proxied
 
-LAUNCHER = Path(__file__).with_name("launcher.py")
+FENCE = Path(__file__).with_name("fence")
+# Their names are common among bots, and one of ours would win over a bot's own folder that has no `__init__.py`.
+OURS = frozenset({"bot", "cli", "combat", "gamedata", "ladder", "macro", "maps", "models", "sim", "training", "world"})
 POLL_SECONDS = 0.05
-TAIL_BYTES = 1500
+LINE_BYTES = 250
 
 
 @dataclass(frozen=True)
@@ -35,30 +37,47 @@ class Patience:
     to_exit: float = 10  # after the game, for saving its data
 
 
-class _Proxied(Session):
-    def on_debug(self, request: api.RequestDebug, _: api.ResponseDebug) -> None:
-        """The ladder answers debug requests, and does nothing."""
+@dataclass(frozen=True)
+class Launch:
+    """How a bot is started."""
+
+    start_port: int | None = None  # the game's port, unless given
+    opponent: str = "Sixfold"
+    realtime: bool = False
+    python: str = sys.executable
+    hidden: frozenset[str] = OURS  # the installed packages that it cannot import
+
+
+@dataclass(frozen=True)
+class Running:
+    process: subprocess.Popen[bytes]
+    log: IO[bytes]
+    server: asyncio.Task[None]  # done once the bot has hung up
+
+    async def wait(self, seconds: float) -> int | None:
+        """Its exit status, if it exits in that time."""
+        await until(lambda: self.process.poll() is not None, seconds)
+        return self.process.returncode
+
+    def last_output(self, lines: int = 6) -> str:
+        self.log.seek(max(self.log.seek(0, os.SEEK_END) - lines * LINE_BYTES, 0))
+        tail = self.log.read().decode(errors="replace").splitlines()[-lines:]
+        return "".join("\n  " + "".join(filter(str.isprintable, line)) for line in tail)
 
 
 @asynccontextmanager
-async def seated(package: Package, host: Session, realtime: bool, patience: Patience) -> AsyncIterator[None]:
-    """For as long as the host plays."""
-    room, listening = host.room, asyncio.get_running_loop().create_future()
-    guest = _Proxied(host.find_board, room, GUEST)
-    with package.unpacked() as folder, TemporaryFile() as log:
-        server = asyncio.create_task(serve(guest, 0, listening.set_result, patience.between_requests))
+async def started(folder: Path, session: Session, launch: Launch, patience: Patience) -> AsyncIterator[Running]:
+    """A bot that plays through `session`. It is ended on the way out, with whatever it has started."""
+    listening = asyncio.get_running_loop().create_future()
+    with TemporaryFile() as log:
+        server = asyncio.create_task(serve(session, 0, listening.set_result, patience.between_requests))
         await asyncio.wait([listening, server], return_when=asyncio.FIRST_COMPLETED)
         if server.done():
             server.result()
-        process = _start(folder, listening.result(), realtime, log)
-        watcher = asyncio.create_task(_watch(room, process, patience))
+        process = _start(folder, listening.result(), launch, log)
+        watcher = asyncio.create_task(_watch(session, process, patience))
         try:
-            yield
-            forfeited = room.quitters[:1] == [GUEST]
-            room.call_off()
-            await _until(lambda: process.poll() is not None, 0.5 if forfeited else patience.to_exit)
-            if forfeited:
-                _explain(package, process, log)
+            yield Running(process, log, server)
         finally:
             _kill(process)
             watcher.cancel()
@@ -66,42 +85,58 @@ async def seated(package: Package, host: Session, realtime: bool, patience: Pati
             await asyncio.gather(watcher, server, return_exceptions=True)
 
 
-def _start(folder: Path, port: int, realtime: bool, log: IO[bytes]) -> subprocess.Popen[bytes]:
-    options = [
-        "--GamePort",
-        str(port),
-        "--LadderServer",
-        "127.0.0.1",
-        "--StartPort",
-        str(port),
-        "--OpponentId",
-        "Sixfold",
-    ]
-    command = [sys.executable, "-P", "-u", str(LAUNCHER), *options, *["--RealTime"] * realtime]
+@asynccontextmanager
+async def seated(package: Package, host: Session, realtime: bool, patience: Patience) -> AsyncIterator[None]:
+    """As the host's opponent, for as long as the host plays."""
+    room = host.room
+    with package.unpacked() as folder:
+        async with started(folder, Proxied(host.find_board, room, GUEST), Launch(realtime=realtime), patience) as bot:
+            yield
+            forfeited = room.quitters[:1] == [GUEST]
+            room.call_off()
+            status = await bot.wait(0.5 if forfeited else patience.to_exit)
+            if forfeited:
+                cause = "stopped answering" if status is None else f"left the game, with exit status {status}"
+                tail = bot.last_output()
+                logger.warning("{} {}, so it loses{}", package.path.name, cause, tail and f". Its last output:{tail}")
+
+
+def _start(folder: Path, port: int, launch: Launch, log: IO[bytes]) -> subprocess.Popen[bytes]:
+    options = {
+        "--GamePort": port,
+        "--LadderServer": "127.0.0.1",
+        "--StartPort": launch.start_port or port,
+        "--OpponentId": launch.opponent,
+    }
+    command = [launch.python, ENTRY, *(str(word) for option in options.items() for word in option)]
+    environment = {name: value for name, value in os.environ.items() if name != "AIARENA_TOKEN"} | {
+        "PYTHONPATH": os.pathsep.join(filter(None, [str(FENCE), os.environ.get("PYTHONPATH")])),
+        "PYTHONUNBUFFERED": "1",
+        "SIXFOLD_HIDDEN": " ".join(launch.hidden),
+    }
     return subprocess.Popen(
-        command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+        command + ["--RealTime"] * launch.realtime,
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=log,
+        stderr=log,
+        start_new_session=True,
     )
 
 
-async def _until(happened: Callable[[], bool], seconds: float) -> None:
+async def until(happened: Callable[[], bool], seconds: float) -> None:
     end = monotonic() + seconds
     while not happened() and monotonic() < end:
         await asyncio.sleep(POLL_SECONDS)
 
 
-async def _watch(room: Room, process: subprocess.Popen[bytes], patience: Patience) -> None:
+async def _watch(session: Session, process: subprocess.Popen[bytes], patience: Patience) -> None:
     """Once the bot has joined, its socket tells when it is gone."""
-    await _until(lambda: GUEST in room.joined or process.poll() is not None, patience.to_join)
-    if GUEST not in room.joined:
-        room.quit(GUEST)
-
-
-def _explain(package: Package, process: subprocess.Popen[bytes], log: IO[bytes]) -> None:
-    log.seek(max(log.seek(0, os.SEEK_END) - TAIL_BYTES, 0))
-    lines = log.read().decode(errors="replace").splitlines()[-6:]
-    tail = "".join("\n  " + "".join(filter(str.isprintable, line)) for line in lines)
-    cause = "stopped answering" if process.poll() is None else f"left the game, with exit status {process.returncode}"
-    logger.warning("{} {}, so it loses{}", package.path.name, cause, tail and f". Its last output:{tail}")
+    room, seat = session.room, session.seat
+    await until(lambda: seat in room.joined or process.poll() is not None, patience.to_join)
+    if seat not in room.joined:
+        room.quit(seat)
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from cli.main import main
-from sim.rivals import launcher, process
+from sim.rivals import process
 
 RUN = """
 import argparse, asyncio, os, subprocess, sys, time
@@ -105,9 +105,9 @@ def test_what_is_no_bot_is_refused_in_one_line(tmp_path, capsys):
     assert "practice engine" in play(capsys, write_bot(tmp_path, "plays"), "--engine", "sc2")[2]
 
 
-def test_the_launcher_hides_every_package_of_ours():
+def test_every_package_of_ours_is_hidden():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
-    assert {*project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]} == launcher.OURS
+    assert {*project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]} == process.OURS
 
 
 def test_a_bot_that_never_starts_loses_a_realtime_game_too(tmp_path, capsys):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from s2clientprotocol import sc2api_pb2 as api
 
+from bot.loadout import Loadout
 from bot.playing import Fixture, host
 from combat.actions import options
 from combat.features import features
@@ -42,7 +43,7 @@ def test_the_protocol_and_the_arena_lead_to_the_same_features_and_orders(own, en
         return driver(played)
 
     fixture = Fixture(*stage.skirmish.races.values(), api.Hard, api.RandomBuild, 0, 1.6)
-    assert asyncio.run(host(LocalSocket(stage), "map", fixture, watched)).errors == 0
+    assert asyncio.run(host(LocalSocket(stage), "map", fixture, Loadout(watched))).errors == 0
     assert len(pairs) > 10 and any(len(options(played).casts) for played, _ in pairs)
     for played, trained in pairs:
         expected = features(trained, options(trained))

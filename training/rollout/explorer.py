@@ -13,7 +13,7 @@ from training.arena import Arena
 from training.rollout import trials
 from training.rollout.outlook import Player
 from training.rollout.trials import Plans, TrialSettings
-from training.scenarios import draw, draw_field
+from training.scenarios import Scenario, draw, draw_field
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,13 @@ class Samples:
 def collect(player: Player, rival: QModel, settings: RolloutSettings, seed: int) -> Samples:
     """`rival` is an earlier model, which may be drawn as the opponent."""
     rng = np.random.default_rng(seed)
-    moments, plans, states, returns = _play(_deal(rival, settings, rng), player, settings, rng)
+    return explore(draw_battles(settings, rng), player, rival, settings, rng)
+
+
+def explore(
+    scenarios: list[Scenario], player: Player, rival: QModel, settings: RolloutSettings, rng: np.random.Generator
+) -> Samples:
+    moments, plans, states, returns = _play(_deal(scenarios, rival, settings, rng), player, settings, rng)
     scores, more_states, more_returns = trials.run(moments, plans, player, settings.trials)
     return Samples(
         plans.rows.astype(np.float16),
@@ -63,12 +69,23 @@ def collect(player: Player, rival: QModel, settings: RolloutSettings, seed: int)
     )
 
 
-def _deal(rival: QModel, settings: RolloutSettings, rng: np.random.Generator) -> Arena:
-    """The battles of a batch share their ground, their size, their opponent and their engine's errors."""
+def rehearse(scenarios: list[Scenario], player: Player, settings: RolloutSettings, rng: np.random.Generator) -> Array:
+    """Some feature rows of these battles, with no trials."""
+    plans = _play(_deal(scenarios, player.model, settings, rng), player, settings, rng)[1]
+    return plans.rows[plans.shares > 0].astype(np.float16)
+
+
+def draw_battles(settings: RolloutSettings, rng: np.random.Generator) -> list[Scenario]:
+    """Those of a batch share their ground and their size."""
     ground, supply, scenarios = draw_field(rng), np.exp(rng.triangular(*np.log(settings.supplies))), []
     for _ in range(min(ceil(settings.supply_at_once / supply), settings.most_battles)):
         races = str(rng.choice(settings.races)), str(rng.choice(list(RACES)))
         scenarios.append(draw(rng, races, supply, settings.odds, ground))
+    return scenarios
+
+
+def _deal(scenarios: list[Scenario], rival: QModel, settings: RolloutSettings, rng: np.random.Generator) -> Arena:
+    """The battles of a batch share their opponent and their engine's errors."""
     arena = Arena.start(scenarios, rng.integers(1 << 62, size=len(scenarios)).tolist(), settings.noise)
     opponents = BASELINES["attack-move"], BASELINES["scripted"], Chooser(QValues(rival))
     return replace(arena, opponent=opponents[rng.choice(len(opponents), p=settings.opponents)])

@@ -57,12 +57,16 @@ class RolloutLearner:
     def about(self) -> dict[str, Any]:
         return asdict(self.settings)
 
-    def tasks(self, number: int, rng: np.random.Generator) -> list[Callable[[], Samples]]:
+    def line_up(self, number: int, rng: np.random.Generator) -> tuple[Player, list[QModel]]:
+        """Who plays this round, and an earlier model for each batch."""
         model, critic = QModel(self.features, self.layers, {}), self.networks.get("critic")
         least, most = self.settings.batches
         count = min(least + number // self.settings.growth, most)
         rivals = [replace(model, layers=self.rivals[one]) for one in rng.integers(len(self.rivals), size=count)]
-        player = Player(model, critic.layers if critic else ())
+        return Player(model, critic.layers if critic else ()), rivals
+
+    def tasks(self, number: int, rng: np.random.Generator) -> list[Callable[[], Any]]:
+        player, rivals = self.line_up(number, rng)
         return [partial(collect, player, rival, self.settings.rollouts, int(rng.integers(1 << 62))) for rival in rivals]
 
     def learn(self, results: Iterator[Samples], number: int, rng: np.random.Generator) -> int:
@@ -94,14 +98,19 @@ class RolloutLearner:
                 if is_trained
                 else Network.new(rows, len(Action), settings.actions.hidden, rng)
             )
-        # A model that arrives trained would lose more to the noise of the first few rounds than it would learn.
-        trust = min(len(self.memory) / np.clip(number // 2, 1, settings.memory[1]), 1)
-        lessons = action_lessons(samples, settings.actions.passes * len(fresh.scores), rng)
-        decay = settings.actions.weight_decay * min(settings.ample / len(samples.scores), 1) ** 0.7
-        fitting = replace(settings.actions, weight_decay=decay, smoothing=settings.actions.smoothing * pace**0.5)
-        networks["actions"] = networks["actions"].taught(lessons, fitting, pace * trust**2)
+        networks["actions"] = self.taught(samples, len(fresh.scores), number, pace, rng)
         lessons = critic_lessons(samples, settings.critic.passes * len(fresh.states), rng)
         networks["critic"] = networks["critic"].taught(lessons, settings.critic, pace**0.5)
+
+    def taught(self, samples: Samples, fresh: int, number: int, pace: float, rng: np.random.Generator) -> Network:
+        """The Q-model, once it has learnt from a round that made `fresh` trials."""
+        settings = self.settings
+        # A model that arrives trained would lose more to the noise of the first few rounds than it would learn.
+        trust = min(len(self.memory) / np.clip(number // 2, 1, settings.memory[1]), 1)
+        lessons = action_lessons(samples, settings.actions.passes * fresh, rng)
+        decay = settings.actions.weight_decay * min(settings.ample / len(samples.scores), 1) ** 0.7
+        fitting = replace(settings.actions, weight_decay=decay, smoothing=settings.actions.smoothing * pace**0.5)
+        return self.networks["actions"].taught(lessons, fitting, pace * trust**2)
 
     def save(self, checkpoint: Checkpoint) -> dict[str, Any]:
         """Writes the newest samples, and returns the rest of its state."""

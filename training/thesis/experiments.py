@@ -8,7 +8,8 @@ import numpy as np
 from s2clientprotocol import common_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
-from bot.playing import Fixture, host, killed_and_lost
+from bot.loadout import Loadout
+from bot.playing import Fixture, host
 from bot.sixfold import Sixfold
 from combat.thesis.agents import COUNTED
 from gamedata.recipes import RESEARCHES, UNIT_RECIPES
@@ -27,6 +28,7 @@ from training.thesis.learners import (
     ThesisLearner,
     ThesisSettings,
 )
+from world.frame import killed_and_lost
 
 AT_ONCE = 20  # battles between two rounds of learning
 LONGEST_GAME = 15  # minutes
@@ -96,18 +98,20 @@ def _whole_game(learner: ClassifierLearner, rng: np.random.Generator) -> Episode
     episode, gambler, board = Episode(), learner.gambler(rng), build("Sandbox")
 
     def watch(bot: Sixfold) -> None:
-        episode.tally(*killed_and_lost(bot))
+        episode.tally(*killed_and_lost(bot.seen))
         if (managers := bot.managers) and bot.state.game_loop % CHOOSE_EVERY == 0:
             wanted = (UNIT_RECIPES[kind] for kind in COUNTED[np.argsort(-learner.choose_unit(rng), kind="stable")])
             affordable = (one for one in wanted if one.minerals <= bot.minerals and one.gas <= bot.vespene)
             if best := next(filter(managers.shop.stock.is_unlocked, affordable), None):
-                managers.plan = replace(managers.plan, mix=((best.name, 1),), anti_air="")
+                managers.plan = replace(managers.plan, mix=((best.name, 1),))
 
     fixture = Fixture(
         RACES["Terran"], common_pb2.Random, api.Hard, api.RandomBuild, int(rng.integers(1 << 31)), LONGEST_GAME
     )
     socket = LocalSocket(Session(lambda _: board))
-    summary = asyncio.run(host(socket, board.name, fixture, lambda fight: gambler.act(fight, [episode]), watch))
+    summary = asyncio.run(
+        host(socket, board.name, fixture, Loadout(lambda fight: gambler.act(fight, [episode])), watch)
+    )
     episode.tally(summary.killed_value, summary.lost_value)
     episode.result = {"Victory": 1, "Defeat": -1}.get(summary.result, 0)
     return episode

@@ -1,0 +1,60 @@
+"""Whether a retrained model is better than the one that it began as."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from combat.policies import Policy
+from gamedata.tables import joined
+from training.evaluation import Outcome, evaluate
+from training.logged import LoggedFight
+from training.scenarios import Scenario, load_suite
+
+BATTLES = 600  # about, in each comparison
+MOST_REPEATS = 20
+LEAST_EDGE = 0.95  # on the standard suite
+
+
+@dataclass(frozen=True)
+class Comparison:
+    old: Outcome
+    new: Outcome
+
+    @property
+    def edge(self) -> float:
+        """The new trade ratio over the old."""
+        (old_lost, old_killed), (lost, killed) = (np.maximum(one.lost.sum(axis=0), 1) for one in (self.old, self.new))
+        return float(killed / lost / (old_killed / old_lost))
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return self.new.edge_over(self.old)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    aside: Comparison
+    standard: Comparison
+
+    @property
+    def objection(self) -> str:
+        """Empty if the new model is to be recommended."""
+        if not self.aside.interval or self.aside.interval[0] <= 1:
+            return "it is not clearly better in the fights that were kept aside"
+        return "it is worse on the standard suite" if self.standard.edge < LEAST_EDGE else ""
+
+
+def _pooled(outcomes: list[Outcome]) -> Outcome:
+    """One row per fight, since its repeats say little more about other fights than one battle does."""
+    rows = ([column.mean(axis=0, keepdims=True) for column in vars(one).values()] for one in outcomes)
+    return joined([Outcome(*row) for row in rows])
+
+
+def judge(old: Policy, new: Policy, aside: list[LoggedFight], seed: int, jobs: int) -> Verdict:
+    repeats = int(np.clip(BATTLES // len(aside), 2, MOST_REPEATS))
+    logged: list[list[Scenario]] = [[fight.scenario()] * repeats for fight in aside[:BATTLES]]
+    standard = load_suite("standard", MOST_REPEATS, seed)
+    return Verdict(
+        Comparison(*(_pooled(evaluate(policy, logged, seed, jobs)) for policy in (old, new))),
+        Comparison(*(joined(evaluate(policy, standard, seed, jobs)) for policy in (old, new))),
+    )
