@@ -19,7 +19,7 @@ LARGEST_FILE = 64 << 10  # bytes
 SUPPLY_LIMIT = 200
 MOST_STEPS = 2000
 _STEP = re.compile(
-    r"(?P<supply>\d{1,9})\s+(?P<name>\S.*?)(?:\s+x\s?(?P<count>\d{1,3}))?(?:\s+(?P<time>\d\d?:[0-5]\d))?"
+    r"(?P<supply>\d{1,9})\s+(?P<name>\S.*?)(?:\s+[xX]\s?(?P<count>\d{1,3}))?(?:\s+(?P<time>\d\d?:[0-5]\d))?"
 )
 _SHARE = re.compile(r"(?P<name>\D+?)(?:\s+(?P<share>\d{1,3})\s?%?)?")
 # What players call the things that the game's data calls otherwise.

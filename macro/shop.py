@@ -1,7 +1,6 @@
 """Buys things from one budget. Whoever asks first is served first, and may have money put by."""
 
 from collections.abc import Awaitable, Callable
-from math import dist
 
 from gamedata import traits
 from gamedata.recipes import ADDON_OFFSET, How, Recipe
@@ -84,7 +83,6 @@ class Shop:
             geysers = self.knowledge.having(self.knowledge.frame.neutral, traits.GEYSER)
             target = geysers["tag"][distance_to(geysers, place).argmin()]
         self.outbox.give(builder, recipe.ability, target, place)
-        self._record(
-            recipe, builder, place, SPARE_LOOPS + int(LOOPS_PER_CELL * dist(self.stock.places[builder], place))
-        )
+        walk = distance_to(self.knowledge.workers, place)[self.knowledge.workers["tag"] == builder][0]
+        self._record(recipe, builder, place, SPARE_LOOPS + int(LOOPS_PER_CELL * walk))
         return True

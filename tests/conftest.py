@@ -3,9 +3,11 @@ import os
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import pytest
+import sc2.main  # noqa: F401 - it redirects all logs, so it must come before our logging
 from hypothesis import settings
 
 from cli.console import compile_engine, start_logging
+from cli.main import main
 
 settings.register_profile("quick", max_examples=20, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -32,3 +34,15 @@ def logs():
     sink = logger.add(lines.append, level="INFO", format="{message}")
     yield lines
     logger.remove(sink)
+
+
+@pytest.fixture
+def sixfold(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, *more):
+        with pytest.raises(SystemExit) as done:
+            main([*line.split(), *map(str, more)])
+        return (done.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -38,7 +38,7 @@ def test_play_ends_with_a_summary_and_realtime_keeps_to_the_clock(sixfold):
     [
         ("play --vs Hardd", "unknown level 'Hardd'; choose from VeryEasy, Easy"),
         ("play --race elf", "unknown race 'elf'"),
-        ("play --race zerg", "no plan for the race 'zerg'; choose from Terran"),
+        ("play --race zerg --plan terran-standard", "is for Terran"),
         ("play --enemy-race elf", "choose from Terran, Zerg, Protoss, Random"),
         ("play --map [bold]", "unknown map '[bold]'; choose from Sandbox"),
         ("play --map gone.zip", "cannot read the map file gone.zip"),
