@@ -48,17 +48,27 @@ def _load(path: Path) -> ModuleType:
     return module
 
 
-async def _play(session: Session, race: Race, bot: BotAI) -> Any:
+async def play_bot(session: Session, race: Race, bot: BotAI) -> Any:
     return await play_from_websocket(LocalSocket(session), Bot(race, bot), False, None)
 
 
+def example_paths(checkout: Path) -> list[tuple[Path, Race]]:
+    return [
+        (checkout / "examples" / race.name.lower() / f"{name}.py", race) for race in EXAMPLES for name in EXAMPLES[race]
+    ]
+
+
+def example_bot(path: Path) -> BotAI:
+    (bot,) = (one for one in vars(_load(path)).values() if isinstance(one, type) and BotAI in one.__bases__)
+    return bot()
+
+
 def play_example(path: Path, race: Race, board: Board) -> str:
-    module, session = _load(path), Session(load_board)
-    (bot,) = (one for one in vars(module).values() if isinstance(one, type) and BotAI in one.__bases__)
+    session = Session(load_board)
     session.room.create(
         Setup(board, api.PlayerSetup(type=api.Computer, race=Race.Terran.value), True, 0, last_loop=30 * MINUTE)
     )
-    result = asyncio.run(_play(session, race, bot()))
+    result = asyncio.run(play_bot(session, race, example_bot(path)))
     made = Counter(map(name_of, session.game.units["type"][session.game.of(1)].tolist()))
     listed = ", ".join(f"{count} {name}" for name, count in made.most_common(5))
     return f"{result.name} at minute {session.game.loop / MINUTE:.1f}, with {listed}"
@@ -106,7 +116,7 @@ def run_test(module: ModuleType, name: str, board: Board) -> str:
     )
 
     async def both() -> None:
-        games = asyncio.gather(_play(host, Race.Terran, OneTest()), _play(guest, Race.Zerg, module.EmptyBot()))
+        games = asyncio.gather(play_bot(host, Race.Terran, OneTest()), play_bot(guest, Race.Zerg, module.EmptyBot()))
         while empty and not host.room.game:
             await asyncio.sleep(0)
         if empty:
@@ -122,10 +132,9 @@ def run_test(module: ModuleType, name: str, board: Board) -> str:
 
 def main(checkout: Path, board: Board) -> None:
     logger.remove()
-    for race, names in EXAMPLES.items():
-        for path in (checkout / "examples" / race.name.lower() / f"{name}.py" for name in names):
-            random.seed(0)
-            print(f"{path.stem:24}{play_example(path, race, board)}", flush=True)
+    for path, race in example_paths(checkout):
+        random.seed(0)
+        print(f"{path.stem:24}{play_example(path, race, board)}", flush=True)
     for name in TEST_BOTS:
         module = _load(checkout / "test" / f"{name}.py")
         tests = [one for one in vars(module.TestBot) if one.startswith("test_")]

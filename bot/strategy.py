@@ -1,21 +1,20 @@
-"""The thesis's strategy manager: decides whether to defend, wait, attack or hunt, and where each squad goes."""
+"""The thesis's strategy manager: decides whether to gather, defend, attack or hunt."""
 
 from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
 
-from combat.fight import CONTACT
-from combat.hunt import Hunt
-from combat.squads import Commander, form_squads
+from combat.odds import Odds
+from combat.squads import form_squads
 from gamedata import traits
 from gamedata.tables import Array, select
 from macro.plan import Plan
 from maps.terrain import Point
 from world.frame import at
 from world.knowledge import Knowledge
-from world.outbox import Outbox
-from world.units import centre, distance_to, distances, is_within
+from world.rushes import Rushes
+from world.units import centre, distance_to, is_within
 
 
 class Stance(Enum):
@@ -27,75 +26,111 @@ class Stance(Enum):
 
 @dataclass(frozen=True)
 class Temper:
-    """Values are minerals plus gas."""
+    """Values are minerals plus gas. Odds are the model's, from -1 to 1."""
 
-    attack_value: float = 3000
-    attack_odds: float = 1.5  # our army over the enemy's that we know of
-    all_in_supply: int = 188
-    give_up_value: float = 1000
-    give_up_odds: float = 0.75
-    reinforcement_value: float = 500  # less than this waits at the rally point
+    attack_odds: float = 0.25  # against all that we know of
+    give_up_odds: float = -0.15  # against what is near the army
+    near: float = 28  # cells
+    recent: int = 450  # loops for which an enemy is taken to be where it was seen
+    all_in_supply: int = 190
+    least_share: float = 0.35  # of what it set out with, below which an attack ends
+    second_thoughts: int = 600  # loops between attacks
+    growth: float = 1.4  # each attack is this much larger than the last that failed
     recall_share: float = 0.25  # intruders beyond what the home guard can take, as a share of the attacking army
-    rally_walk: float = 9  # cells from the foremost base towards the enemy
-    alarm_loops: int = 90  # how long the army stays where intruders were last seen
+    alarm_loops: int = 90  # how long intruders are taken to be where they were last seen
+    parity: float = 0.75  # of the enemy's army, below which ours comes before the economy
 
 
 class Strategy:
-    def __init__(self, knowledge: Knowledge, plan: Plan, commander: Commander, temper: Temper) -> None:
-        self.knowledge, self.plan, self.commander, self.temper = knowledge, plan, commander, temper
-        self.hunt = Hunt(knowledge)
+    def __init__(self, knowledge: Knowledge, plan: Plan, odds: Odds, temper: Temper) -> None:
+        self.knowledge, self.plan, self.odds, self.temper = knowledge, plan, odds, temper
+        self.rushes = Rushes(knowledge)
         self.stance = Stance.GATHER
-        self._alarm: tuple[int, Point] | None = None
+        self.raids: list[Array] = []  # groups of intruders, the costliest first
+        self.has_attacked = False
+        self.under_siege = False  # every mineral should go into the army
+        self.is_behind = False  # the army should come before workers and bases
+        self._raids_until = self._next_attack = 0
+        self._wanted, self._set_out_with = float(plan.attack_value), 0.0
 
     @property
-    def under_siege(self) -> bool:
-        """Whether every mineral should go into the army."""
-        knowledge = self.knowledge
-        return knowledge.worth(knowledge.intruders) > max(0.7 * knowledge.worth(knowledge.army), 100)
+    def is_offensive(self) -> bool:
+        return self.stance in (Stance.ATTACK, Stance.HUNT)
+
+    @property
+    def most_workers(self) -> int:
+        return self.plan.most_workers if self.has_attacked else min(self.plan.first_workers, self.plan.most_workers)
 
     def decide(self) -> None:
         knowledge, temper, loop = self.knowledge, self.temper, self.knowledge.frame.loop
+        self.rushes.update()
         if len(knowledge.intruders):
-            intruders = knowledge.intruders
-            densest = (distances(intruders, intruders) < 8) @ (knowledge.catalog.types["value"][intruders["type"]] + 1)
-            self._alarm = loop + temper.alarm_loops, intruders[["x", "y"]][densest.argmax()].item()
-        elif self._alarm and loop > self._alarm[0]:
-            self._alarm = None
-        if self.stance in (Stance.ATTACK, Stance.HUNT):
+            self.raids = sorted(form_squads(knowledge.intruders, 12), key=knowledge.worth, reverse=True)
+            self._raids_until = loop + temper.alarm_loops
+        elif loop > self._raids_until:
+            self.raids = []
+        value = knowledge.worth(knowledge.army)
+        self.under_siege = knowledge.worth(knowledge.intruders) > max(0.7 * value, 100)
+        self.is_behind = self.under_siege or value + 300 < temper.parity * knowledge.memory.army_value()
+        if self.is_offensive:
             offensive = not (self._is_outmatched() or self._is_needed_at_home())
+            self._next_attack = loop + temper.second_thoughts
         else:
-            offensive = self._is_strong() and knowledge.worth(knowledge.intruders) < 200
+            offensive = knowledge.worth(knowledge.intruders) < 200 and loop >= self._next_attack and self._is_strong()
+            self._set_out_with = knowledge.worth(knowledge.field_army)
         if offensive:
-            self.stance = Stance.ATTACK if self._target(knowledge.home) else Stance.HUNT
+            self.stance, self.has_attacked = Stance.ATTACK if self.target(knowledge.home) else Stance.HUNT, True
         else:
-            self.stance = Stance.DEFEND if self._alarm else Stance.GATHER
+            self.stance = Stance.DEFEND if self.raids else Stance.GATHER
 
     def _nothing_to_wait_for(self) -> bool:
         knowledge = self.knowledge
-        broke = not len(knowledge.workers) or not len(knowledge.minerals) or not self.plan.mix
+        broke = not len(knowledge.workers) or not len(knowledge.minerals) or not len(knowledge.halls)
         return knowledge.frame.supply >= self.temper.all_in_supply or (broke and knowledge.seconds > 60)
 
     def _is_strong(self) -> bool:
-        knowledge, temper = self.knowledge, self.temper
-        value, upgrade = knowledge.worth(knowledge.army), knowledge.catalog.recipes.get(self.plan.attack_upgrade)
-        equipped = upgrade is None or upgrade.product in knowledge.frame.upgrades or value > 1.5 * temper.attack_value
-        enough = value >= max(temper.attack_value, temper.attack_odds * knowledge.memory.army_value())
-        return (enough and equipped) or self._nothing_to_wait_for()
+        knowledge, army = self.knowledge, self.knowledge.field_army
+        value, upgrade = knowledge.worth(army), knowledge.catalog.recipes.get(self.plan.attack_upgrade)
+        equipped = upgrade is None or upgrade.product in knowledge.frame.upgrades or value > 1.5 * self._wanted
+        ready = value >= self._wanted and equipped
+        return self._nothing_to_wait_for() or (
+            ready and self.odds.judge(army["type"], knowledge.memory.fighters["type"]) > self.temper.attack_odds
+        )
+
+    def odds_near(self, units: Array) -> float:
+        """For these units, against the enemies and towers that are round them."""
+        knowledge, temper, fighters = self.knowledge, self.temper, self.knowledge.memory.fighters
+        near = (distance_to(fighters, centre(units)) < temper.near) & (
+            fighters["loop"] > knowledge.frame.loop - temper.recent
+        )
+        buildings = knowledge.enemy_structures
+        towers = select(buildings, knowledge.is_armed(buildings) & is_within(buildings, units, temper.near / 2))
+        return self.odds.judge(units["type"], np.concatenate([fighters["type"][near], towers["type"]]))
 
     def _is_outmatched(self) -> bool:
-        knowledge, temper = self.knowledge, self.temper
-        least = max(temper.give_up_value, temper.give_up_odds * knowledge.memory.army_value())
-        return knowledge.worth(knowledge.army) < least and not self._nothing_to_wait_for()
+        knowledge, temper, army = self.knowledge, self.temper, self.knowledge.field_army
+        if self._nothing_to_wait_for():
+            return False
+        front = select(army, distance_to(army, self._foremost(army)) < temper.near) if len(army) else army
+        worn_down = knowledge.worth(army) < temper.least_share * self._set_out_with
+        if outmatched := (not len(front) or worn_down or self.odds_near(front) < temper.give_up_odds):
+            self._wanted = max(self._wanted, temper.growth * self._set_out_with)
+        return outmatched
+
+    def _foremost(self, army: Array) -> Point:
+        """Where the middle unit is, by how far they have come."""
+        walks = at(self.knowledge.walks, army["x"], army["y"])
+        return army[["x", "y"]][walks.argsort()[len(army) * 2 // 3]].item()
 
     def _is_needed_at_home(self) -> bool:
         knowledge, army = self.knowledge, self.knowledge.army
-        if not self._alarm:
+        if not self.raids:
             return False
-        guard = knowledge.worth(select(army, distance_to(army, self._alarm[1]) < 45))
+        guard = knowledge.worth(select(army, distance_to(army, centre(self.raids[0])) < 45))
         excess = knowledge.worth(knowledge.lacking(knowledge.intruders, traits.STRUCTURE)) - guard
         return excess > self.temper.recall_share * knowledge.worth(army)
 
-    def _target(self, start: Point) -> Point | None:
+    def target(self, start: Point) -> Point | None:
         """The nearest enemy building that can be walked to, or else a start location that has not been looked at."""
         buildings = self.knowledge.enemy_structures
         on_foot = np.isfinite(at(self.knowledge.walks, buildings["x"], buildings["y"]))
@@ -103,35 +138,3 @@ class Strategy:
         if len(buildings):
             return buildings[["x", "y"]][distance_to(buildings, start).argmin()].item()
         return next(iter(self.knowledge.unexplored_starts()), None)
-
-    def _rally(self) -> Point:
-        knowledge, atlas = self.knowledge, self.knowledge.atlas
-        halls = knowledge.halls[["x", "y"]].tolist() or [knowledge.home]
-        front = atlas.nearest(self._target(knowledge.home) or next(iter(knowledge.enemy_starts), knowledge.home))
-        if front is None:
-            return knowledge.home
-        return atlas.walk(min(halls, key=lambda hall: atlas.distances(hall)[front]), front, self.temper.rally_walk)
-
-    def attack_base(self, outbox: Outbox) -> None:
-        knowledge, army = self.knowledge, self.knowledge.army
-        if self.stance is Stance.HUNT:
-            fighting = is_within(army, knowledge.foes, CONTACT)
-            outbox.give_all(self.hunt.orders(select(army, ~fighting)))
-            army = select(army, fighting)
-        if squads := form_squads(army):
-            rally = self._rally()
-            goals = [self._goal(squad, squads[0], rally) for squad in squads]
-            outbox.give_all(self.commander.orders(squads, np.array(goals), np.array([goal == rally for goal in goals])))
-
-    def _goal(self, squad: Array, main: Array, rally: Point) -> Point:
-        place, attacking = centre(squad), self.stance is Stance.ATTACK
-        if attacking and squad is main:
-            return self._target(place) or rally
-        if self._alarm and not (attacking and np.hypot(*np.subtract(place, self._alarm[1])) > 60):
-            return self._alarm[1]
-        if not attacking:
-            return rally
-        # Reinforcements gather first, unless they are already nearer to the main squad than to home.
-        joined = main[["x", "y"]][distance_to(main, centre(main)).argmin()].item()
-        on_the_way = np.hypot(*np.subtract(place, joined)) < np.hypot(*np.subtract(rally, joined)) - 12
-        return joined if on_the_way or self.knowledge.worth(squad) >= self.temper.reinforcement_value else rally

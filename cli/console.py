@@ -52,12 +52,12 @@ def _log(line: str) -> None:
     sys.stderr.write(line)
 
 
-def start_logging() -> None:
+def start_logging(level: str = "INFO") -> None:
     """In each process."""
     from loguru import logger
 
     logger.remove()
-    logger.add(_log, level="INFO", format="{level}: {message}", diagnose=False, backtrace=False)
+    logger.add(_log, level=level, format="{level}: {message}", diagnose=False, backtrace=False)
     logger.disable("sc2")
 
 

@@ -25,7 +25,7 @@ from cli.options import (
     data_folder,
     rolled,
 )
-from gamedata.mistakes import Mistake
+from gamedata.mistakes import Mistake, plain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, help="A StarCraft II bot with learned combat.")
 
@@ -95,7 +95,7 @@ def maps(
 @app.command()
 def train(
     out: Annotated[Path, Option(help="Where to save the model.")] = Path("model.npz"),
-    learner: Annotated[str | None, Option(help="rollout (the default), or the thesis's table or classifier.")] = None,
+    learner: Annotated[str | None, Option(help="rollout (the default), odds, table or classifier.")] = None,
     race: Annotated[
         str | None, Option(help="Whose armies to control: terran, protoss, zerg or all (the default).")
     ] = None,
@@ -117,6 +117,12 @@ def train(
         retrain.retrain(
             retrain.prepare(out, source.expanduser(), current, learner, race, seed, resume), current, *limits
         )
+    elif learner and plain(learner) == "odds":
+        from cli import train_odds
+
+        if resume or race:
+            raise Mistake("--learner odds takes neither --resume nor --race")
+        train_odds.train(out, policy or "learned", seed or 0, *limits[1:])
     elif policy:
         raise Mistake("--policy goes with --from; to train a model on, use --resume --out FILE")
     else:

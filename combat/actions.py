@@ -52,7 +52,7 @@ def options(fight: Fight, allowed: Array = EVERY_USE) -> Options:
     casts, spell_reach = abilities.survey(fight, allowed)
     legal = np.zeros((*fight.in_contact.shape, len(Action)), bool)
     legal[..., [Action.ATTACK_WEAK, Action.ATTACK_CLOSE, Action.GROUP_CHANGE]] = True
-    legal[..., Action.RETREAT] = fight.any_in_group(fight.mobile)
+    legal[..., Action.RETREAT] = fight.any_in_group(fight.mobile) & np.logical_not(fight.cornered)
     group = fight.group_of[casts["battle"], casts["unit"]]
     legal[casts["battle"], group, Action.FIRST_ABILITY + BOOK["slot"][casts["use"]]] = True
     return Options(legal & fight.in_contact[..., None], casts, spell_reach)

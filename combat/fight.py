@@ -47,6 +47,7 @@ class Fight:
     hazards: Array  # (battle, n, 3): x, y and radius of storms, biles and the like
     walkable: Array
     matchups: Matchups
+    cornered: Array | bool = False  # (battle, 1): whether retreat is ruled out
 
     @cached_property
     def us(self) -> Side:

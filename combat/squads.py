@@ -24,9 +24,9 @@ NUISANCE = 0.04  # enemies worth less than this share of a squad do not turn it 
 _ASKED = {kind: [generic(spell.id.value) for spell in spells] for kind, spells in HIDDEN.items()}
 
 
-def form_squads(army: Array) -> list[Array]:
+def form_squads(army: Array, link: float = LINK) -> list[Array]:
     """The largest comes first."""
-    linked, left, squads = distances(army, army) < LINK, np.ones(len(army), bool), []
+    linked, left, squads = distances(army, army) < link, np.ones(len(army), bool), []
     while left.any():
         members = np.arange(len(army)) == left.argmax()
         while (grown := members | linked[members].any(axis=0)).sum() > members.sum():
@@ -79,8 +79,9 @@ class Commander:
         if tags := _within(casters, self.knowledge.threats, NOTICE + 2)["tag"].tolist():
             self._offers = await offered(tags)
 
-    def orders(self, squads: list[Array], goals: Array, holding: Array) -> Array:
-        """One ORDER per unit. A squad that is `holding` settles round its goal instead of pressing on to it."""
+    def orders(self, squads: list[Array], goals: Array, holding: Array, cornered: Array) -> Array:
+        """One ORDER per unit. A squad that is `holding` settles round its goal instead of pressing on to it, and one
+        that is `cornered` does not retreat."""
         knowledge, opponents = self.knowledge, [self._opponents(squad) for squad in squads]
         # Our towers join the squad that fights beside them.
         towers = (_within(knowledge.towers, foes, CONTACT) for foes in opponents)
@@ -99,6 +100,7 @@ class Commander:
             np.tile(knowledge.frame.hazards, (len(squads), 1, 1)),
             knowledge.pathing,
             self.matchups,
+            cornered[:, None],
         )
         decision = self.policy(fight)
         self.clashes = _clashes(fight, decision)

@@ -1,6 +1,7 @@
 """The facts that hold in one game: our tables, overruled by whatever that game's ResponseData says."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from s2clientprotocol import data_pb2, sc2api_pb2
 
@@ -17,6 +18,10 @@ class Catalog:
     types: Array = field(default_factory=lambda: TYPES)
     weapons: Array = field(default_factory=lambda: WEAPONS)
     recipes: dict[str, Recipe] = field(default_factory=lambda: RECIPES)
+
+    @cached_property
+    def trainers(self) -> set[int]:
+        return {recipe.maker for recipe in self.recipes.values() if recipe.how is How.TRAIN}
 
     @classmethod
     def of_game(cls, data: sc2api_pb2.ResponseData) -> "Catalog":

@@ -64,6 +64,11 @@ def generic(ability: int) -> int:
     return GENERIC_REDIRECT_ABILITIES.get(specific, specific).value
 
 
+def beside(place: tuple[float, float]) -> tuple[float, float]:
+    """Where the add-on of a building at this place stands."""
+    return place[0] + ADDON_OFFSET[0], place[1] + ADDON_OFFSET[1]
+
+
 def upgrade_id(name: str) -> int:
     return UpgradeId[name.upper()].value if name else 0
 

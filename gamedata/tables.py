@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sc2.ids.unit_typeid import UnitTypeId
 
 Array = NDArray[Any]
+Row = Any  # one element of a record array
 T = TypeVar("T")
 
 LOOPS_PER_SECOND = 22.4

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+from combat.odds import SHIPPED_ODDS
 from combat.policies import find_policy, load_model
 from gamedata.mistakes import Mistake
 from gamedata.units import RACES
@@ -57,7 +58,7 @@ def _ours() -> dict[str, bytes]:
     except SyntaxError as error:
         raise Mistake(f"{error.filename}, line {error.lineno}: {error.msg}") from error
     paths = [Path(vars(module)["__file__"]) for module in imports.modules.values()]
-    paths += [*(ROOT / "gamedata").glob("*.csv"), *map(plan.plan_path, plan.built_in_names())]
+    paths += [*(ROOT / "gamedata").glob("*.csv"), *plan.FOLDER.glob("*.txt")]
     return {path.resolve().relative_to(ROOT).as_posix(): _text(path) for path in paths}
 
 
@@ -78,9 +79,10 @@ def pack(policy: str, plans: Sequence[str], race: int | None) -> bytes:
     """`race` is what the bot asks for; AI Arena overrules it."""
     files = _ours() | _installed("burnysc2", r"sc2/.*\.py") | {"run.py": RUN.encode()}
     files |= {"LICENSE": _licence("sixfold"), "sc2/LICENSE": _licence("burnysc2")}
+    files["models/odds.npz"] = SHIPPED_ODDS.read_bytes()
     if isinstance(found := find_policy(policy), Path):
         load_model(found)
-        files[policy := f"models/{_safe(found.stem)}.npz"] = found.read_bytes()
+        files[policy := f"policy/{_safe(found.stem)}.npz"] = found.read_bytes()
     else:
         policy = found
     packed: dict[str, int] = {}

@@ -1,33 +1,64 @@
-"""Build Army: trains whatever is furthest below its share of the plan's mix."""
+"""Build Army: the thesis's `choose_unit`. Trains what adds the most against the enemy's army, for its cost."""
 
+import numpy as np
+
+from combat.odds import Odds
 from gamedata import traits
+from gamedata.recipes import Recipe
+from gamedata.tables import select
+from gamedata.units import AIR
 from macro.doctrine import DOCTRINES
 from macro.plan import Plan
 from macro.shop import Shop
 from world.knowledge import Knowledge
 
-ANTI_AIR_PER_VALUE = 0.6  # spent on anti-air, for each unit of value that the enemy has in the air
-MOST_ANTI_AIR = 14
 HUNTERS = 3  # fliers to find buildings that ground units cannot
-LEEWAY = 1.35  # how far above its share a unit that costs gas may go
+LEEWAY = 1.35  # how far above its share of a fixed mix a unit that costs gas may go
+MOST_OVER_SHARE = 2.2  # and any unit in a learned one: the model knows little of armies that are all of one kind
+LEAST_SEEN = 500  # of the enemy's army, to learn from
+ANTI_AIR_SHARE = 0.15  # that the doctrine's answer to air is given in the mix, once the enemy has an air force
+PLENTY = 350  # minerals, with which any unit is better than none
 
 
-async def build_army(knowledge: Knowledge, plan: Plan, shop: Shop, hunting: bool) -> None:
-    recipes = knowledge.catalog.recipes
-    if DOCTRINES[knowledge.race].anti_air:
-        recipe = recipes[DOCTRINES[knowledge.race].anti_air]
-        aloft = knowledge.memory.army_value(traits.FLYING | traits.TALL)
-        wanted = min(ANTI_AIR_PER_VALUE * aloft // (recipe.minerals + recipe.gas), MOST_ANTI_AIR)
-        while shop.stock.count(recipe) < max(
-            wanted, HUNTERS * hunting, knowledge.frame.supply > 120
-        ) and await shop.buy(recipe):
-            pass
-    shares = {recipes[name]: share for name, share in plan.mix}
-    choices = [recipe for recipe in shares if shop.stock.is_unlocked(recipe)]
-    while choices:
-        values = {recipe: shop.stock.count(recipe) * (recipe.minerals + recipe.gas) for recipe in shares}
-        recipe = min(choices, key=lambda one: values[one] / shares[one])
-        # Units that cost only minerals fill whatever room is left.
-        wanted_now = not recipe.gas or values[recipe] <= LEEWAY * shares[recipe] * sum(values.values())
-        if not (wanted_now and await shop.buy(recipe)):
-            choices.remove(recipe)
+def ranked(odds: Odds, own: np.ndarray, enemy: np.ndarray, shares: dict[Recipe, float]) -> list[tuple[Recipe, bool]]:
+    """The best first, each with whether it is wanted. Without an `enemy` to go by, that is by the plan's shares."""
+    recipes = list(shares)
+    over = own[odds.armies.columns[[one.product for one in recipes]]] / max(own.sum(), 1)
+    over /= np.array(list(shares.values())) / sum(shares.values())
+    if enemy.sum() < LEAST_SEEN:
+        return [
+            (recipes[index], not recipes[index].gas or over[index] <= LEEWAY) for index in over.argsort(kind="stable")
+        ]
+    gains = odds.gains(own, enemy, [one.product for one in recipes]) - 9 * (over > MOST_OVER_SHARE)
+    return [(recipes[index], gains[index] >= np.median(gains) or over[index] < 0.5) for index in (-gains).argsort()]
+
+
+class BuildArmy:
+    def __init__(self, knowledge: Knowledge, plan: Plan, shop: Shop, odds: Odds) -> None:
+        self.knowledge, self.plan, self.shop, self.odds = knowledge, plan, shop, odds
+        self.recipes, self.doctrine = knowledge.catalog.recipes, DOCTRINES[knowledge.race]
+
+    async def answer(self, hunting: bool) -> None:
+        """Goes beyond the plan, with the buildings that that takes."""
+        knowledge, army = self.knowledge, self.knowledge.army
+        shoots_up = select(army, knowledge.catalog.weapons["damage"][army["type"], AIR] > 0)
+        if knowledge.memory.army_value(traits.FLYING) > max(knowledge.worth(shoots_up), 200):
+            await self.shop.obtain(self.recipes[self.doctrine.anti_air])
+        if hunting and self.shop.stock.count(hunter := self.recipes[self.doctrine.hunter]) < HUNTERS:
+            await self.shop.obtain(hunter)
+
+    async def train(self) -> None:
+        knowledge, stock, armies = self.knowledge, self.shop.stock, self.odds.armies
+        shares = {self.recipes[name]: share for name, share in self.plan.mix}
+        if knowledge.memory.army_value(traits.FLYING | traits.TALL) > LEAST_SEEN:
+            shares.setdefault(self.recipes[self.doctrine.anti_air], ANTI_AIR_SHARE)
+        shares = {recipe: share for recipe, share in shares.items() if stock.is_unlocked(recipe)}
+        enemy = armies.of(knowledge.memory.fighters["type"]) * self.plan.learns_mix
+        choices = {recipe for recipe in shares if self.shop.could_start(recipe)}
+        while choices:
+            own = armies.of(np.repeat([one.product for one in shares], [stock.count(one) for one in shares]))
+            for recipe, wanted in ranked(self.odds, own, enemy, shares):
+                fills_in = stock.minerals > PLENTY or not recipe.gas
+                if recipe in choices and (wanted or fills_in) and await self.shop.buy(recipe, save=wanted):
+                    break
+                choices.discard(recipe)

@@ -1,93 +1,94 @@
-"""Build Base: supply, workers, the plan's buildings and upgrades, and expansions."""
+"""Build Base: supply, workers, expansions, and what the enemy calls for."""
 
 from collections import Counter
 
 from gamedata import traits
-from gamedata.recipes import TAKES_ADDON, How, Recipe
-from gamedata.tables import select
+from gamedata.recipes import How
+from gamedata.tables import select, type_id
 from gamedata.units import name_of
-from macro.doctrine import DOCTRINES
+from macro.doctrine import DOCTRINES, GUARDS
 from macro.mining import places_for_workers
-from macro.plan import Plan
+from macro.plan import SUPPLY_LIMIT
 from macro.shop import Shop
+from maps.terrain import Point
 from world.knowledge import BASE_RADIUS, Knowledge
 from world.units import distance_to
 
-SUPPLY_LIMIT = 200
 SPARE_WORKERS = 5  # ready for the next base, and for errands
 OVERFLOW_MINERALS = 450
-MOST_FACTORIES = 13  # buildings that take an add-on
-AIR_SCARE = 400  # the value of enemy fliers that calls for detectors, which shoot up
+OVERFLOW_SUPPLY = 40
+AIR_SCARE = 300  # the value of enemy fliers that calls for towers
+DETECTORS = 2
 
 
 class BuildBase:
-    def __init__(self, knowledge: Knowledge, plan: Plan, shop: Shop) -> None:
-        self.knowledge, self.plan, self.shop = knowledge, plan, shop
+    def __init__(self, knowledge: Knowledge, shop: Shop) -> None:
+        self.knowledge, self.shop = knowledge, shop
         self.recipes, self.doctrine = knowledge.catalog.recipes, DOCTRINES[knowledge.race]
         kit = knowledge.kit
-        self.worker, self.hall, self.supply = (
-            self.recipes[name_of(kind)] for kind in (kit.worker, kit.hall, kit.supply)
+        self.worker, self.hall, self.supply, self.refinery = (
+            self.recipes[name_of(kind)] for kind in (kit.worker, kit.hall, kit.supply, kit.refinery)
         )
-        self.highest_supply = 0  # so that losing an army does not unplan what was built
+        self._appetite = {type_id(name): supply for name, supply in self.doctrine.appetite.items()}
 
-    async def essentials(self) -> None:
+    async def keep_supplied(self) -> None:
+        """Looks ahead by what can be trained while more supply is on its way."""
+        frame, stock, structures = self.knowledge.frame, self.shop.stock, self.knowledge.structures
+        provides = self.knowledge.catalog.types["provides"]
+        soon = (structures["built"] < 1) & ((structures["type"] == self.supply.product) | (structures["built"] > 0.7))
+        cap = frame.cap + provides[structures["type"][soon]].sum()
+        appetite = sum(supply * stock.nearly_finished[kind] for kind, supply in self._appetite.items())
+        # No more can be trained than is mined.
+        appetite = max(min(appetite, 0.36 * len(self.knowledge.workers) + stock.minerals / 100 - 2), 2)
+        for _ in range(2):
+            coming = cap + stock.coming(self.supply) * provides[self.supply.product]
+            if not (coming < SUPPLY_LIMIT and coming - frame.supply < appetite and await self.shop.buy(self.supply)):
+                break
+
+    async def make_workers(self, most: int) -> None:
         shop = self.shop
-        if self._needs_supply():
-            await shop.buy(self.supply)
         if self.doctrine.hall_upgrade and len(self.knowledge.workers) >= 12:
             await shop.buy(self.recipes[self.doctrine.hall_upgrade])
-        wanted = min(places_for_workers(self.knowledge) + SPARE_WORKERS, self.plan.most_workers)
+        wanted = min(places_for_workers(self.knowledge) + SPARE_WORKERS, most)
         while len(shop.crew) + shop.stock.coming(self.worker) < wanted and await shop.buy(self.worker):
             pass
 
-    def _needs_supply(self) -> bool:
-        """Looks ahead by what can be trained while a supply building goes up."""
-        frame, structures, types = self.knowledge.frame, self.knowledge.structures, self.knowledge.catalog.types
-        rising = structures["built"] < 1
-        soon = rising & ((structures["type"] == self.supply.product) | (structures["built"] > 0.65))
-        cap = frame.cap + types["provides"][structures["type"][soon]].sum()
-        cap += self.shop.stock.coming(self.supply) * types["provides"][self.supply.product]
-        ready = select(structures, structures["built"] > 0.7)
-        halls, addons = (len(self.knowledge.having(ready, bits)) for bits in (traits.HALL, traits.ADDON))
-        appetite = 2 * halls + 2.2 * sum(kind in TAKES_ADDON for kind in ready["type"].tolist()) + 1.2 * addons
-        return bool(cap < SUPPLY_LIMIT and cap - frame.supply < max(appetite, 2))
+    async def hold_rush(self, post: Point) -> None:
+        """What shoots goes up at the `post`."""
+        wanted: Counter[str] = Counter()
+        for recipe in map(self.recipes.__getitem__, self.doctrine.defence):
+            wanted[recipe.name] += recipe.count
+            if self.shop.stock.count(recipe) < wanted[recipe.name]:
+                await self.shop.buy(recipe, near=post if recipe.product in GUARDS else None)
 
-    async def follow_plan(self, may_expand: bool) -> None:
-        shop = self.shop
-        self.highest_supply = max(self.highest_supply, self.knowledge.frame.supply)
-        wanted = Counter({self.hall.name: 1})
-        for supply, name, _ in self.plan.steps:
-            if supply > self.highest_supply:
-                break
-            wanted[name] += 1
-            # An upgrade that this balance version lacks is skipped.
-            recipe = self.recipes.get(name)
-            if recipe and shop.stock.count(recipe) < wanted[name] and (may_expand or recipe is not self.hall):
-                await shop.buy(recipe)
-        running_dry = places_for_workers(self.knowledge) < len(self.knowledge.workers) - 2 * SPARE_WORKERS
-        if (may_expand and running_dry and not shop.stock.coming(self.hall)) or not shop.stock.count(self.hall):
-            await shop.buy(self.hall)
-        await self._detectors()
+    async def expand(self, may_expand: bool) -> None:
+        """Beyond the plan: when the bases run dry, or none is left."""
+        knowledge, stock = self.knowledge, self.shop.stock
+        running_dry = places_for_workers(knowledge) < len(knowledge.workers) - SPARE_WORKERS - 2
+        if (may_expand and running_dry and not stock.coming(self.hall)) or not stock.count(self.hall):
+            await self.shop.buy(self.hall)
 
-    async def _detectors(self) -> None:
-        knowledge, memory = self.knowledge, self.knowledge.memory
-        if not (self.doctrine.detector and (memory.saw_cloak or memory.army_value(traits.FLYING) > AIR_SCARE)):
+    async def guard_against_cloak_and_air(self) -> None:
+        knowledge, memory, shop = self.knowledge, self.knowledge.memory, self.shop
+        if memory.expects_cloak and shop.stock.count(detector := self.recipes[self.doctrine.detector]) < DETECTORS:
+            await shop.obtain(detector)
+        if memory.expects_cloak or memory.expects_air or memory.army_value(traits.FLYING) > AIR_SCARE:
+            recipe = self.recipes[self.doctrine.tower]
+            towers = select(knowledge.structures, knowledge.structures["type"] == recipe.product)
+            for hall in knowledge.halls[["x", "y"]][knowledge.halls["built"] >= 1].tolist():
+                if not shop.stock.coming(recipe) and not (distance_to(towers, hall) < BASE_RADIUS + 3).any():
+                    await shop.obtain(recipe, near=hall)
+
+    async def spend_surplus(self, may_expand: bool) -> None:
+        shop, stock, structures = self.shop, self.shop.stock, self.knowledge.structures
+        if stock.minerals < OVERFLOW_MINERALS or self.knowledge.frame.supply < OVERFLOW_SUPPLY:
             return
-        recipe = self.recipes[self.doctrine.detector]
-        detectors = select(knowledge.structures, knowledge.structures["type"] == recipe.product)
-        for hall in knowledge.halls[["x", "y"]][knowledge.halls["built"] >= 1].tolist():
-            if not self.shop.stock.coming(recipe) and not (distance_to(detectors, hall) < BASE_RADIUS + 1).any():
-                await self.shop.buy(recipe, save=False, near=hall)
-
-    async def spend_surplus(self) -> None:
-        shop, structures = self.shop, self.knowledge.structures
-        factories = [built for kind, built in structures[["type", "built"]].tolist() if kind in TAKES_ADDON]
-        if shop.stock.minerals < OVERFLOW_MINERALS or self.highest_supply < 40:
-            return
+        if self.knowledge.frame.gas < OVERFLOW_MINERALS / 3 and not stock.coming(self.refinery):
+            await shop.buy(self.refinery, save=False)
         for recipe in map(self.recipes.__getitem__, self.doctrine.overflow):
-            if self._has_room_for(recipe, factories):
+            rising = ((structures["type"] == recipe.product) & (structures["built"] < 1)).sum() + stock.coming(recipe)
+            if recipe.how is How.ADDON or (rising < 2 and stock.count(recipe) < self.doctrine.most_overflow):
                 await shop.buy(recipe, save=False)
-
-    def _has_room_for(self, recipe: Recipe, factories: list[float]) -> bool:
-        rising = sum(built < 1 for built in factories) + self.shop.stock.coming(recipe)
-        return recipe.how is How.ADDON or (rising < 2 and len(factories) < MOST_FACTORIES)
+        rising = (self.knowledge.halls["built"] < 1).any() or stock.coming(self.hall)
+        if may_expand and stock.minerals > 2 * OVERFLOW_MINERALS and not rising:
+            await shop.buy(self.hall, save=False)

@@ -3,16 +3,19 @@
 import numpy as np
 
 from gamedata import traits
-from gamedata.tables import select
+from gamedata.tables import Array, select
 from macro.crew import Crew
 from world.knowledge import Knowledge
 from world.orders import ATTACK
 from world.outbox import Outbox
-from world.units import centre, distance_to, distances
+from world.units import centre, distance_to, distances, is_within
 
-MILITIA_RADIUS = 12  # round a town hall
-VALUE_PER_MILITIAMAN = 28
-LEAST_MILITIA_LIFE = 12
+MILITIA_RADIUS = 10  # round a town hall
+SITE_RADIUS = 22  # likewise, for buildings that the enemy puts up there
+VALUE_PER_MILITIAMAN = 20
+LEAST_MILITIA_LIFE = 11
+PER_TOWER, PER_OTHER = 4, 2  # workers that tear down a site before it is finished
+LONG_RANGE = 3  # cells
 
 
 class Militia:
@@ -22,26 +25,65 @@ class Militia:
 
     def step(self, outbox: Outbox) -> None:
         """Workers take on ground raiders at a town hall that the army there cannot, unless it is hopeless."""
-        knowledge = self.knowledge
-        raiders = select(knowledge.intruders, ~knowledge.intruders["flying"] & ~knowledge.intruders["hidden"])
-        raiders = select(raiders, distances(raiders, knowledge.halls).min(axis=1, initial=np.inf) < MILITIA_RADIUS)
-        workers, fit = knowledge.workers, set()
-        if len(raiders):
-            lone_scout = len(raiders) == 1 and len(knowledge.having(raiders, traits.WORKER)) == 1
-            guards = select(knowledge.army, distance_to(knowledge.army, centre(raiders)) < 2 * MILITIA_RADIUS)
-            needed = int(np.ceil((knowledge.worth(raiders) - knowledge.worth(guards)) / VALUE_PER_MILITIAMAN))
-            needed = min(needed, 1) if lone_scout else needed
-            far = distances(workers, raiders).min(axis=1)
-            able = (far < 1.5 * MILITIA_RADIUS) & (workers["life"] + workers["shield"] > LEAST_MILITIA_LIFE)
-            if 0 < needed < 2.2 * able.sum():
+        knowledge, workers = self.knowledge, self.knowledge.workers
+        if not (len(knowledge.intruders) or self.members):
+            return
+        (raiders, sites), fit = self._enemies(), set[int]()
+        if (needed := self._needed(raiders, sites)) > 0:
+            targets = np.concatenate([raiders, sites])
+            reach = SITE_RADIUS + MILITIA_RADIUS if len(sites) else 1.5 * MILITIA_RADIUS
+            able = is_within(workers, targets, reach) & (workers["life"] + workers["shield"] > LEAST_MILITIA_LIFE)
+            if needed < 3 * able.sum():
                 fit = set(workers["tag"][able].tolist())
-                while len(self.members & fit) < needed and (tag := self.crew.borrow(centre(raiders), outbox, fit)):
+                while len(self.members & fit) < needed and (tag := self.crew.borrow(centre(targets), outbox, fit)):
                     self.members.add(tag)
+                fit = set(sorted(self.members & fit)[: needed + 2])
         for tag in self.members - fit:
             self.crew.give_back(tag)
         self.members &= fit
-        for tag, order, x, y, aim_x, aim_y in workers[["tag", "order", "x", "y", "target_x", "target_y"]].tolist():
-            if tag in self.members:
-                aim = raiders[["x", "y"]][distance_to(raiders, (x, y)).argmin()].item()
-                if order != ATTACK or np.hypot(aim[0] - aim_x, aim[1] - aim_y) > 2:
+        self._attack(raiders, sites, outbox)
+
+    def _enemies(self) -> tuple[Array, Array]:
+        """Units, and unfinished buildings that no finished tower covers."""
+        knowledge = self.knowledge
+        halls = select(knowledge.halls, knowledge.halls["built"] >= 1)
+        seen = select(knowledge.intruders, ~knowledge.intruders["flying"] & ~knowledge.intruders["hidden"])
+        units, buildings = knowledge.lacking(seen, traits.STRUCTURE), knowledge.having(seen, traits.STRUCTURE)
+        towers = knowledge.having(knowledge.threats, traits.STRUCTURE)
+        sites = select(buildings, is_within(buildings, halls, SITE_RADIUS) & ~is_within(buildings, towers, 8))
+        armed = knowledge.is_armed(sites)
+        sites = select(sites, armed) if armed.any() else knowledge.lacking(sites, traits.REFINERY)
+        return select(units, is_within(units, halls, MILITIA_RADIUS) | is_within(units, sites, 5)), sites
+
+    def _needed(self, raiders: Array, sites: Array) -> int:
+        knowledge, everyone = self.knowledge, np.concatenate([raiders, sites])
+        if not len(everyone):
+            return 0
+        guards = knowledge.worth(select(knowledge.army, distance_to(knowledge.army, centre(everyone)) < SITE_RADIUS))
+        wreckers = np.where(knowledge.is_armed(sites), PER_TOWER, PER_OTHER).sum()
+        if len(raiders) == len(knowledge.having(raiders, traits.WORKER)) == 1:
+            return int(max(wreckers - guards / 40, 0)) + (not guards)
+        # Workers cannot catch what shoots and runs; they only shield an army that is there to fight it.
+        shooters = knowledge.catalog.weapons["range"][raiders["type"]].max(axis=1) > LONG_RANGE
+        if len(raiders) and shooters.all() and not guards and not is_within(raiders, knowledge.workers, 3).any():
+            return 0
+        return int(wreckers + np.ceil((1.2 * knowledge.worth(raiders) - guards) / VALUE_PER_MILITIAMAN))
+
+    def _attack(self, raiders: Array, sites: Array, outbox: Outbox) -> None:
+        workers = self.knowledge.workers
+        members = select(workers, np.array([tag in self.members for tag in workers["tag"].tolist()], bool))
+        members = select(members, members["tag"].argsort())
+        wreckers = min(len(members) - min(len(raiders), len(members) // 2), PER_TOWER * len(sites) + 4) * bool(
+            len(sites)
+        )
+        sites = select(sites, (-sites["built"]).argsort())
+        for index, (tag, target) in enumerate(members[["tag", "target"]][:wreckers].tolist()):
+            if (site := sites["tag"][index // PER_TOWER % len(sites)]) != target:
+                outbox.give(tag, ATTACK, site)
+        if len(fighters := members[wreckers:]) and len(raiders):
+            aims = raiders[["x", "y"]][distances(fighters, raiders).argmin(axis=1)].tolist()
+            for (tag, order, x, y), aim in zip(
+                fighters[["tag", "order", "target_x", "target_y"]].tolist(), aims, strict=True
+            ):
+                if order != ATTACK or np.hypot(aim[0] - x, aim[1] - y) > 2:
                     outbox.give(tag, ATTACK, place=aim)

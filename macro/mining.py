@@ -13,11 +13,13 @@ from maps.terrain import Point
 from world.knowledge import BASE_RADIUS, Knowledge
 from world.orders import GATHER, RETURN
 from world.outbox import Outbox
-from world.units import distance_to, distances
+from world.units import distance_to, distances, is_within
 
 PER_FIELD, PER_REFINERY = 2, 3
 LEAST_ON_MINERALS = 8
-GAS_GLUT = 700  # more gas than minerals by this much, and refineries are left to one worker
+GAS_GLUT = 450  # more gas than minerals by this much, and refineries are left to one worker
+BEARABLE = 120  # the value of raiders that workers do not run from
+CROWDED = 1.6  # times what a base can use, beyond which workers walk to fields with no base
 NEARLY_BUILT = 0.92  # of a town hall, at which workers set out for it
 
 
@@ -51,21 +53,31 @@ class Mining:
         self._glut = False
 
     def step(self, outbox: Outbox) -> None:
-        knowledge, posts = self.knowledge, self._posts()
+        posts = self._posts()
         idle, movable = self._inspect(posts, outbox)
         for place, staff in Counter(self.crew.posts.values()).items():
             posts[place].staff = staff
-        raiders = knowledge.lacking(knowledge.intruders, traits.WORKER)
-        safe = [
-            post
-            for post in posts.values()
-            if not (len(raiders) and distance_to(raiders, post.place).min() < BASE_RADIUS)
-        ]
+        safe = [post for post in posts.values() if not self._is_overrun(post)]
+        if any(not post.is_gas for post in safe):
+            idle |= self._refugees(posts, safe, outbox)
         if not idle and (giver := _giver([posts[place] for place in movable], safe)):
             idle[movable[giver.place]] = giver.place
             giver.staff -= 1
         for tag, place in idle.items():
             self._send(tag, _best_post(safe, place) or _best_post([*posts.values()], place), outbox)
+
+    def _is_overrun(self, post: Post) -> bool:
+        """By more than the army there, if there is one, can keep off the workers."""
+        knowledge = self.knowledge
+        if not len(raiders := knowledge.lacking(knowledge.intruders, traits.WORKER)):
+            return False
+        raiders = select(raiders, knowledge.is_armed(raiders) & (distance_to(raiders, post.place) < BASE_RADIUS + 1))
+        guards = select(knowledge.army, distance_to(knowledge.army, post.place) < BASE_RADIUS + 3)
+        return knowledge.worth(raiders) > knowledge.worth(guards) + BEARABLE
+
+    def _refugees(self, posts: dict[Point, Post], safe: list[Post], outbox: Outbox) -> dict[int, Point]:
+        overrun = posts.keys() - {post.place for post in safe}
+        return {tag: at for tag, at in self.crew.posts.items() if at in overrun and self.crew.is_free(tag, outbox)}
 
     def _posts(self) -> dict[Point, Post]:
         knowledge, frame = self.knowledge, self.knowledge.frame
@@ -91,11 +103,12 @@ class Mining:
         crew, idle, movable = self.crew, {}, {}
         crew.posts = {tag: place for tag, place in crew.posts.items() if place in posts}
         post_of = {tag: post.place for post in posts.values() for tag in post.sources["tag"].tolist()}
-        has_fields = any(not post.is_gas for post in posts.values())
+        staff = Counter(crew.posts.values())
+        has_room = any(staff[post.place] < post.wanted for post in posts.values() if not post.is_gas)
         for tag, order, target, x, y in self.knowledge.workers[["tag", "order", "target", "x", "y"]].tolist():
             if not crew.is_free(tag, outbox):
                 continue
-            astray = order == GATHER and target not in post_of and tag not in crew.posts and has_fields
+            astray = order == GATHER and target not in post_of and tag not in crew.posts and has_room
             if order == 0 or astray or tag in crew.returning:
                 crew.posts.pop(tag, None)
                 idle[tag] = x, y
@@ -107,7 +120,18 @@ class Mining:
         return idle, movable
 
     def _send(self, tag: int, post: Post | None, outbox: Outbox) -> None:
-        """With no post left, a worker mines the field nearest to home, however far that is."""
+        """With no room left, a worker mines the nearest field that has no base, however far that is."""
+        knowledge = self.knowledge
+        if (not post or post.staff > CROWDED * post.wanted) and not len(knowledge.intruders):
+            halls = select(knowledge.halls, knowledge.halls["built"] > NEARLY_BUILT)
+            taken = np.concatenate([halls, knowledge.enemy_structures])
+            far = select(knowledge.minerals, ~is_within(knowledge.minerals, taken, BASE_RADIUS))
+            if len(far) and len(halls):
+                outbox.give(
+                    tag, GATHER, far["tag"][distances(far, halls).min(axis=1).argsort()[tag % min(5, len(far))]]
+                )
+                self.crew.assign(tag, None)
+                return
         sources, near = (post.sources, post.place) if post else (self.knowledge.minerals, self.knowledge.home)
         if len(sources) and len(self.knowledge.halls):
             ranked = distance_to(sources, near).argsort(kind="stable")
@@ -123,7 +147,11 @@ def _giver(staffed: list[Post], safe: list[Post]) -> Post | None:
     if thirsty and (bases := [post for post in staffed if not post.is_gas]):
         return min(bases, key=lambda post: dist(post.place, thirsty.place))
     has_room = any(post.short > 0 for post in safe)
-    crowded = [post for post in staffed if post.short < 0 and (has_room or post.is_gas)]
+    crowded = [
+        post
+        for post in staffed
+        if post.short < 0 and (has_room or post.is_gas or post.staff > CROWDED * post.wanted + 2)
+    ]
     return min(crowded, key=lambda post: post.short, default=None)
 
 

@@ -10,32 +10,22 @@ from gamedata import traits
 from gamedata.recipes import TAKES_ADDON
 from gamedata.tables import Array, select
 from gamedata.units import TYPES
+from macro.wall import Wall
 from maps.atlas import UNREACHABLE, State
-from maps.terrain import Point, crowds_resources, stamp, window
+from maps.terrain import HEIGHT_PER_LEVEL, Point, crowds_resources, fits, stamp, window
 from world.knowledge import BASE_RADIUS, Knowledge
 from world.units import distance_to, distances
 
 LANE = 2
+POWERED_ROOM = 60  # corners at which a gateway could go, which is room for about three
 SUPPLY_PLOT = (3, 2)  # buildings across and up
 BAN_LOOPS = 1400  # how long a site that failed is left alone
 DANGER_RADIUS = 11
 
 
-def fits(free: Array, width: int, height: int, margin: int = 0) -> Array:
-    """For each cell, whether a rectangle with its lower left corner there is all free, with a margin round it."""
-    sums = np.pad(~free, ((margin + 1, height + margin), (margin + 1, width + margin)), constant_values=True)
-    sums = sums.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
-    (rows, columns), up, across = free.shape, height + 2 * margin, width + 2 * margin
-    upper, lower = sums[up : up + rows], sums[:rows]
-    return (
-        upper[:, across : across + columns] - upper[:, :columns]
-        == lower[:, across : across + columns] - lower[:, :columns]
-    )
-
-
 class Placement:
-    def __init__(self, knowledge: Knowledge) -> None:
-        self.knowledge = knowledge
+    def __init__(self, knowledge: Knowledge, wall: Wall) -> None:
+        self.knowledge, self.wall = knowledge, wall
         self.mining_ground = np.zeros_like(knowledge.terrain.buildable)
         self.hall_sites = self.mining_ground.copy()
         for point in knowledge.atlas.points:
@@ -44,6 +34,7 @@ class Placement:
                 for share in (0.45, 0.7):
                     x, y = point.position + (resource - point.position) * share
                     self.mining_ground[window(x, y, 3, 3)] = True
+        self.wants_power = False  # the next pylon is to power new ground
         self.supply_sites: list[Point] = []
         self.banned: dict[Point, int] = {}  # until which loop
 
@@ -59,25 +50,32 @@ class Placement:
             sites = self._expansions() if TYPES["traits"][kind] & traits.HALL else self._geysers()
             return next((place for place in sites if place not in spoken_for and self._is_safe(place)), None)
         size, taken = int(TYPES["width"][kind]), self._taken(planned)
-        if kind != knowledge.kit.supply:
-            corner = self._plot(size + 2 * (kind in TAKES_ADDON), size, taken, near)
+        for place in (place for one, place in self.wall.sites if one == kind and not near):
+            cells = window(*place, size, size)
+            has_power = not TYPES["traits"][kind] & traits.NEEDS_POWER or self._powered(size)[cells][0, 0]
+            if place not in spoken_for and has_power and not taken[cells].any() and self._is_safe(place):
+                return place
+        taken |= self.wall.ground
+        if kind != knowledge.kit.supply or near or self._lacks_power(kind, taken):
+            corner = self._plot(kind, size + 2 * (kind in TAKES_ADDON), size, taken, near)
             return corner and (corner[0] + size / 2, corner[1] + size / 2)
         for place in self.supply_sites:
             if place not in spoken_for and not taken[window(*place, size, size)].any() and self._is_safe(place):
                 return place
         for across, up in (SUPPLY_PLOT, (1, 1)):
-            if corner := self._plot(across * size, up * size, taken, None):
-                cells = [
+            if corner := self._plot(kind, across * size, up * size, taken, None):
+                sites = [
                     (corner[0] + (x + 0.5) * size, corner[1] + (y + 0.5) * size)
                     for x in range(across)
                     for y in range(up)
                 ]
-                self.supply_sites += cells
-                return cells[0]
+                self.supply_sites += sites
+                return sites[0]
         return None
 
     def is_free_for_addon(self, place: Point) -> bool:
         taken = self._is_banned(place) or (distance_to(self.knowledge.structures, place) < 1).any()
+        taken |= any(max(abs(x - place[0]), abs(y - place[1])) < 2 for _, (x, y) in self.wall.sites)
         return not taken and bool(self.knowledge.terrain.buildable[window(*place, 2, 2)].all())
 
     def _is_banned(self, place: Point) -> bool:
@@ -121,23 +119,55 @@ class Placement:
         for kind, x, y in things:
             if TYPES["width"][kind]:
                 stamp(taken, kind, x, y, True)
-            if kind in TAKES_ADDON:
+            if kind in TAKES_ADDON and (kind, (x, y)) not in self.wall.sites:
                 taken[window(x + 1, y, 5, 3)] = True
         return taken
 
-    def _plot(self, width: int, height: int, taken: Array, near: Point | None) -> Point | None:
+    def _powered(self, size: int, finished: bool = True) -> Array:
+        """For each cell: whether a building of this size, with its lower left corner there, would have power."""
+        knowledge, height = self.knowledge, self.knowledge.terrain.height
+        powered, structures = np.zeros(height.shape, bool), knowledge.structures
+        rows, columns = np.ogrid[: height.shape[0], : height.shape[1]]
+        pylons = select(structures, (TYPES["power"][structures["type"]] > 0) & (structures["built"] >= finished))
+        for kind, x, y in pylons[["type", "x", "y"]].tolist():
+            up, across = near = window(x, y, 20, 20)
+            reached = np.hypot(columns[:, across] + size / 2 - x, rows[up] + size / 2 - y) < TYPES["power"][kind] - 0.1
+            powered[near] |= reached & (height[near] < int(height[int(y), int(x)]) + HEIGHT_PER_LEVEL / 2)
+        return powered
+
+    def _lacks_power(self, kind: int, taken: Array) -> bool:
+        """Whether the next pylon should stand alone, to power new ground."""
+        if self.wants_power or not TYPES["power"][kind]:
+            return self.wants_power
+        room = fits(self.knowledge.terrain.buildable & ~taken, 3, 3, LANE) & fits(~self.mining_ground, 3, 3)
+        room &= np.isfinite(self.knowledge.walks) & fits(~self._supply_ground(), 3, 3, LANE)
+        return bool((room & self._powered(3, False)).sum() < POWERED_ROOM)
+
+    def _supply_ground(self) -> Array:
+        ground = np.zeros_like(self.hall_sites)
+        for place in self.supply_sites:
+            ground[window(*place, 2, 2)] = True
+        return ground
+
+    def _plot(self, kind: int, width: int, height: int, taken: Array, near: Point | None) -> Point | None:
         """The lower left corner of the free plot that is nearest to home, or to `near`."""
         knowledge, frame = self.knowledge, self.knowledge.frame
-        clear = knowledge.terrain.buildable & knowledge.terrain.walkable & ~taken
-        for place in self.supply_sites:
-            clear[window(*place, 2, 2)] = False
-        own_ground = ~(self.mining_ground | frame.creep)
+        clear = knowledge.terrain.buildable & knowledge.terrain.walkable & ~taken & ~self._supply_ground()
+        on_creep = bool(TYPES["traits"][kind] & traits.NEEDS_CREEP)
+        own_ground = ~self.mining_ground & (frame.creep == on_creep)
+        for x, y in knowledge.tumors[["x", "y"]].tolist():
+            own_ground[window(x, y, 1, 1)] = False
         for place in self.banned:
             own_ground[window(*place, 2, 2)] = False
         for x, y in knowledge.lacking(knowledge.foes, traits.WORKER)[["x", "y"]].tolist():
             own_ground[window(x, y, DANGER_RADIUS, DANGER_RADIUS)] = False
-        rows, columns = np.nonzero(fits(clear, width, height, 1 if near else LANE) & fits(own_ground, width, height))
+        room = fits(clear, width, height, 1 if near or on_creep else LANE) & fits(own_ground, width, height)
+        if TYPES["traits"][kind] & traits.NEEDS_POWER:
+            room &= self._powered(width)
+        rows, columns = np.nonzero(room)
         cost = knowledge.walks[rows + height // 2, columns + width // 2]
+        if TYPES["power"][kind] and width == 2:  # a lone pylon is for powering new ground
+            cost = cost + 25 * self._powered(2, False)[rows, columns]
         if near:
             cost = np.where(
                 cost < UNREACHABLE, np.hypot(columns + width / 2 - near[0], rows + height / 2 - near[1]), np.inf

@@ -61,6 +61,8 @@ class Plan:
     attack_upgrade: str = ""  # which that attack waits for
     scout_supply: int = 17
     most_workers: int = 70
+    first_workers: int = SUPPLY_LIMIT  # the most, until its first attack
+    learns_mix: bool = True  # whether the enemy's army decides what is trained, rather than the shares
 
 
 def built_in_names() -> list[str]:
@@ -120,9 +122,11 @@ class _Draft:
             "against": ("against", lambda text: frozenset(choose("race", one, RACES) for one in _listed(text))),
             "army": ("mix", self._mix),
             "attack": ("attack_value", lambda text: _whole(text, 30_000)),
-            "attack after": ("attack_upgrade", lambda text: self._recipe(text, "upgrade", _is_upgrade).name),
+            "attack after": ("attack_upgrade", self._upgrade),
             "scout": ("scout_supply", lambda text: _whole(text, SUPPLY_LIMIT)),
             "workers": ("most_workers", lambda text: _whole(text, SUPPLY_LIMIT)),
+            "workers before attack": ("first_workers", lambda text: _whole(text, SUPPLY_LIMIT)),
+            "mix": ("learns_mix", lambda text: choose("mix", text, {"learned": True, "fixed": False})),
             "then": ("then", self._sequel),
         }
 
@@ -165,6 +169,9 @@ class _Draft:
         recipes |= {nickname: recipes[name] for nickname, name in _NICKNAMES.items() if name in recipes}
         label = next(name for name, number in RACES.items() if number == race)
         return choose(f"{label} {what}", typed, {name: one for name, one in recipes.items() if fits(one)})
+
+    def _upgrade(self, text: str) -> str:
+        return "" if plain(text) == "nothing" else self._recipe(text, "upgrade", _is_upgrade).name
 
     def _mix(self, text: str) -> tuple[tuple[str, float], ...]:
         shares: Counter[str] = Counter()

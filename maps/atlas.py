@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from enum import Enum
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from scipy.ndimage import distance_transform_edt
@@ -29,7 +29,7 @@ class Atlas:
         self.positions = np.array([point.position for point in points]).reshape(-1, 2)
         self.states = [State.UNEXPLORED] * len(points)
         self._walks = walking_distances(walkable, self.positions)
-        self.walk = cache(self._walk)
+        self.walk = lru_cache(256)(self._walk)
 
     def distances(self, place: Point) -> Array:
         """How far it is on foot from `place` to each point."""

@@ -55,6 +55,18 @@ def window(x: float, y: float, width: int, height: int) -> tuple[slice, slice]:
     return slice(max(bottom, 0), max(bottom + height, 0)), slice(max(left, 0), max(left + width, 0))
 
 
+def fits(free: Array, width: int, height: int, margin: int = 0) -> Array:
+    """For each cell, whether a rectangle with its lower left corner there is all free, with a margin round it."""
+    sums = np.pad(~free, ((margin + 1, height + margin), (margin + 1, width + margin)), constant_values=True)
+    sums = sums.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+    (rows, columns), up, across = free.shape, height + 2 * margin, width + 2 * margin
+    upper, lower = sums[up : up + rows], sums[:rows]
+    return (
+        upper[:, across : across + columns] - upper[:, :columns]
+        == lower[:, across : across + columns] - lower[:, :columns]
+    )
+
+
 def stamp(grid: Array, kind: int, x: float, y: float, value: int, walking: bool = False) -> None:
     """Sets the cells under a building, resource or rock, or only those that it stops from `walking`."""
     shape = obstacle(kind) if walking else footprint(kind)

@@ -14,6 +14,7 @@ from gamedata.abilities.buffs import BUFFS
 from gamedata.recipes import BY_ABILITY, generic
 from gamedata.tables import FIRST_HONEST_BUILD, Array
 from maps.terrain import VISIBLE, unpack
+from world.orders import GATHER, MOVE, RETURN
 from world.units import UNIT
 
 NEUTRAL = np.dtype([("tag", "u8"), ("type", "i4"), ("x", "f4"), ("y", "f4")], align=True)
@@ -120,7 +121,8 @@ def _row(unit: raw_pb2.Unit, jobs: list[Job]) -> tuple[float, ...]:
     target_x = target_y = 0.0
     for index, one in enumerate(orders):
         ability, aim = one.ability_id, one.target_world_space_pos
-        if index == 0:
+        # A worker that is speed mining is at work, whatever its first order.
+        if index == 0 or (index == 1 and order == MOVE and _GENERIC[ability] in (GATHER, RETURN)):
             order, target, target_x, target_y = _GENERIC[ability], one.target_unit_tag, aim.x, aim.y
         if ability in BY_ABILITY:
             jobs.append(Job(tag, ability, one.progress, one.target_unit_tag, aim.x, aim.y))
@@ -142,6 +144,7 @@ def _row(unit: raw_pb2.Unit, jobs: list[Job]) -> tuple[float, ...]:
             unit.health_max,
         ),
         *(unit.shield, unit.energy, unit.build_progress, 0, unit.weapon_cooldown, target_x, target_y),
-        *(unit.unit_type, unit.vespene_contents, order, unit.attack_upgrade_level, unit.armor_upgrade_level),
+        *(unit.unit_type, unit.vespene_contents, order, len(orders), unit.cargo_space_taken),
+        *(unit.attack_upgrade_level, unit.armor_upgrade_level),
         *(unit.is_flying, cloaked or unit.display_type != raw_pb2.Visible, cloaked),
     )

@@ -12,10 +12,12 @@ from maps.points import find_points
 from maps.terrain import Point, Terrain, stamp
 from world.frame import Frame, at
 from world.memory import Memory
-from world.units import centre, is_within, places
+from world.units import centre, distance_to, is_within, places
 
 BASE_RADIUS = 10  # a town hall's resources lie within this
 THREAT_RADIUS = 16  # round each of our buildings
+HOME_BOUND = 2  # a unit that is this many times faster on creep stays there
+_SPREADS_CREEP = (TYPES["creep"] > 0) & (TYPES["traits"] & traits.WALKABLE != 0)
 
 
 def _race_of(units: Array, told: int) -> int:
@@ -46,6 +48,7 @@ class Knowledge:
         self.walks = self.atlas.walks_from(self.home)  # infinite where no path leads
         self.point_seen_at = np.full(len(self.atlas.points), -1)
         self.memory = Memory(catalog.types, frame.visible.shape)
+        self.enemy_home: Point | None = None
         self.update(frame)
 
     def having(self, units: Array, bits: int) -> Array:
@@ -58,7 +61,7 @@ class Knowledge:
         return float(self.catalog.types["value"][units["type"]].sum())
 
     def is_armed(self, units: Array) -> Array:
-        return self.catalog.weapons["damage"][units["type"]].any(axis=1)
+        return self.catalog.weapons["damage"][units["type"]].any(axis=-1)
 
     @property
     def seconds(self) -> float:
@@ -66,17 +69,22 @@ class Knowledge:
 
     def update(self, frame: Frame) -> None:
         self.frame = frame
-        self.memory.update(frame)
         self.enemy_race = _race_of(frame.enemy, self.enemy_race)
-        self.structures = self.having(frame.own, traits.STRUCTURE)
+        own, facts = frame.own, self.catalog.types
+        bits = self._traits[own["type"]]
+        is_tumor = _SPREADS_CREEP[own["type"]]
+        self.tumors, self.structures = select(own, is_tumor), select(own, (bits & traits.STRUCTURE != 0) & ~is_tumor)
         self.halls = self.having(self.structures, traits.HALL)
-        self.workers = self.having(frame.own, traits.WORKER)
-        mobile = self.lacking(frame.own, traits.NOT_ARMY)
-        self.army = select(mobile, self.catalog.types["provides"][mobile["type"]] == 0)
+        self.workers = select(own, bits & traits.WORKER != 0)
+        is_army = (bits & traits.NOT_ARMY == 0) & (
+            (facts["provides"][own["type"]] == 0) | (bits & traits.DETECTOR != 0)
+        )
+        self.army = select(own, is_army & (own["built"] >= 1))
+        self.field_army = select(self.army, facts["creep_speed"][self.army["type"]] < HOME_BOUND)
+        self.memory.update(frame, self.army)
         self.minerals = self.having(frame.neutral, traits.MINERALS)
         self.enemy_structures = self.having(select(frame.enemy, ~frame.enemy["cloaked"]), traits.STRUCTURE)
         foes = self.lacking(frame.enemy, traits.DECOY)
-        facts = self.catalog.types
         harmless = (facts["provides"][foes["type"]] > 0) | (facts["traits"][foes["type"]] & traits.STRUCTURE != 0)
         # What a fight is about: units other than overlords, and the buildings that shoot.
         shoots = self.is_armed(foes) & (foes["built"] >= 1)
@@ -87,6 +95,13 @@ class Knowledge:
         near_us = is_within(foes, self.structures, THREAT_RADIUS)
         self.intruders = select(foes, near_us & ~(harmless & foes["flying"]) & ~foes["cloaked"])
         self._update_points()
+        self.enemy_home = self.enemy_home or self._find_enemy_home()
+
+    def _find_enemy_home(self) -> Point | None:
+        """The start location where they have built, or the only one that is left."""
+        halls, left = self.having(self.enemy_structures, traits.HALL), self.unexplored_starts()
+        settled = (start for start in self.enemy_starts if distance_to(halls, start).min(initial=np.inf) < 35)
+        return next(settled, left[0] if len(left) == 1 else None)
 
     def _update_points(self) -> None:
         atlas = self.atlas

@@ -9,8 +9,8 @@ UNIT = np.dtype(
     + [(name, "f4") for name in ("x", "y", "facing", "radius", "life", "life_max", "shield", "energy", "built")]
     # Only our own units show these. `unready` has a bit for each spell that the game, when asked, does not offer.
     + [("unready", "i4"), *((name, "f4") for name in ("cooldown", "target_x", "target_y"))]
-    + [(name, "i4") for name in ("type", "contents", "order", "attack_level", "armor_level")]
-    # `order` is the generic id of the first order. `hidden` is in the fog, or cloaked and undetected.
+    + [(name, "i4") for name in ("type", "contents", "order", "orders", "cargo", "attack_level", "armor_level")]
+    # `order` is the generic id of the first of its `orders`. `hidden` is in the fog, or cloaked and undetected.
     + [(name, "?") for name in ("flying", "hidden", "cloaked")],
     align=True,
 )

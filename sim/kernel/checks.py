@@ -48,6 +48,8 @@ def _click_on(w: World, u: Record, target: Record) -> int:
         row = row_that(w, u, state.RALLY_WORKERS if u.traits & traits.HALL else state.GATHER)
         if row >= 0:
             return row
+    if target.traits & traits.HALL and target.owner == u.owner and target.built >= 1 and u.cargo:
+        return row_that(w, u, state.RETURN)
     if target.owner != u.owner and not target.traits & (traits.RESOURCE | traits.INVULNERABLE):
         return row_that(w, u, state.ATTACK)
     for does in range(state.HEAL, state.UNLOAD):
@@ -111,6 +113,8 @@ def command(w: World, u: Record, ability_id: int, target: int, x: float, y: floa
     if target and slot < 0:
         return error.Error
     ability = w.rules.abilities[row]
+    if clicked and ability.does == state.RETURN:
+        slot, target, x, y = -1, 0, NOWHERE, NOWHERE
     result = readiness(w, u, ability)
     if result == error.Success:
         result = _check_form(ability.aim, slot >= 0, x != NOWHERE)

@@ -11,6 +11,7 @@ from sim.state import Ground, Record, World
 
 STEER_EVERY = 16  # loops
 CHECK_EVERY = 16
+WAYPOINT = 0.25  # cells from one, at which a unit goes on to its next order
 AIR_SEPARATION = 0.04  # cells a loop
 
 
@@ -105,9 +106,10 @@ def approach(w: World, u: Record, target: Record) -> bool:
 def travel(w: World, u: Record, x: float, y: float) -> bool:
     """One loop of a move order. Returns whether it is over: arrived, or held up by a crowd or a wall."""
     far = length(x - u.x, y - u.y)
-    if far < 0.05:
+    # It brakes and takes care only for its last order, which is what speed mining lives on.
+    if far < (0.05 if u.orders < 2 else WAYPOINT):
         return True
-    onward = walk(w, u, x, y, 0.0, far)
+    onward = walk(w, u, x, y, 0.0, far if u.orders < 2 else 1e9)
     if w.clock.loop >= u.mark_at:
         held_up = length(u.x - u.mark_x, u.y - u.mark_y) < 0.25 * CHECK_EVERY * u.top_speed
         u.stuck = u.stuck + 1 if held_up else 0

@@ -7,7 +7,7 @@ from sc2.ids.ability_id import AbilityId
 
 from gamedata import traits
 from gamedata.abilities.spell import Aim
-from gamedata.recipes import ADDON_OFFSET, BY_ABILITY, How
+from gamedata.recipes import BY_ABILITY, How, beside
 from maps.atlas import walking_distances
 from maps.terrain import Point
 from sim import purchases
@@ -78,7 +78,7 @@ def _placement(game: Game, owner: int, site: query_pb2.RequestQueryBuildingPlace
     if recipe is None:
         return game.sites.check(owner, SITED[site.ability_id], *snap(SITED[site.ability_id], *place), known_only=True)
     if recipe.how is How.ADDON:
-        place = place[0] + ADDON_OFFSET[0], place[1] + ADDON_OFFSET[1]
+        place = beside(place)
     return purchases.check_site(
         game, owner, recipe, *(place if recipe.how is How.WARP else snap(recipe.product, *place))
     )

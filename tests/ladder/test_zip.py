@@ -35,9 +35,16 @@ def files():
 
 def test_the_zip_is_reproducible_and_holds_only_what_plays(files):
     assert zipped(files) == packing.pack("learned", [], None)
-    assert {name.partition("/")[0] for name in files} == {*packing.PLAYING, "sc2", "run.py", "sixfold.json", "LICENSE"}
+    assert {name.partition("/")[0] for name in files} == {
+        *packing.PLAYING,
+        "sc2",
+        "policy",
+        "run.py",
+        "sixfold.json",
+        "LICENSE",
+    }
     assert b"MIT" in files["sc2/LICENSE"] and b"MIT" in files["LICENSE"]
-    assert files["models/combat.npz"] == SHIPPED.read_bytes()
+    assert files["policy/combat.npz"] == SHIPPED.read_bytes()
     assert not {"ladder/site.py", "bot/real_game.py"} & files.keys() and not any(".pyc" in name for name in files)
 
 

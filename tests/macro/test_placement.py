@@ -7,9 +7,10 @@ from scipy.ndimage import label
 
 from gamedata.catalog import Catalog
 from gamedata.tables import type_id
-from macro.placement import Placement, fits
+from macro.placement import Placement
 from maps.board import read_board
 from maps.practice import build
+from maps.terrain import fits
 from sim.ground import OPEN
 from tests.real import FOLDER, needs_real
 from tests.stage import stage

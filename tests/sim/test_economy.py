@@ -128,3 +128,11 @@ def test_a_mined_out_field_goes_and_its_workers_move_on():
     fields = [unit for name in ("MineralField", "MineralField750") for unit in game.seen(name, raw_pb2.Neutral)]
     assert sum(unit.display_type == raw_pb2.Visible for unit in fields) == 4
     assert game.observe().observation.player_common.idle_worker_count == 0
+
+
+def test_a_right_click_on_a_town_hall_returns_cargo():
+    game = stage()
+    worker = game.spawn("SCV", 1, (24.0, 18.5))
+    worker["cargo"] = 5
+    game.do(worker, "SMART", game.all("CommandCenter")[0], 45)
+    assert game.game.players["collected_minerals"][1] == 5

@@ -103,7 +103,7 @@ def _whole_game(learner: ClassifierLearner, rng: np.random.Generator) -> Episode
             wanted = (UNIT_RECIPES[kind] for kind in COUNTED[np.argsort(-learner.choose_unit(rng), kind="stable")])
             affordable = (one for one in wanted if one.minerals <= bot.minerals and one.gas <= bot.vespene)
             if best := next(filter(managers.shop.stock.is_unlocked, affordable), None):
-                managers.plan = replace(managers.plan, mix=((best.name, 1),))
+                managers.army.plan = replace(managers.army.plan, mix=((best.name, 1),))
 
     fixture = Fixture(
         RACES["Terran"], common_pb2.Random, api.Hard, api.RandomBuild, int(rng.integers(1 << 31)), LONGEST_GAME
