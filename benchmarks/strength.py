@@ -90,10 +90,8 @@ def main(options: Namespace) -> None:
         games, Parallel(-1, return_as="generator")(delayed(play)(options, *game) for game in games), strict=True
     ):
         if one.result != "Victory" or one.errors:
-            print(
-                f"{one.result} at {clock(one.game_loops)}: {race} against {name} {one.enemy_race}, seed {seed}, {one.map}, {one.errors} errors",
-                flush=True,
-            )
+            game = f"{race} against {name} {one.enemy_race} on {one.map}, seed {seed}"
+            print(f"{one.result} at {clock(one.game_loops)} with {one.errors} errors: {game}", flush=True)
         if one.result != "Forfeit":  # a game that the other bot crashed in shows nothing
             played.setdefault(f"{race} against {vs}", []).append(one)
     print_record("On the practice engine", {"": [(name, one.result) for name, some in played.items() for one in some]})

@@ -28,6 +28,7 @@ class Drill:
     overkill: float = 2  # times a raid's value, in defenders
     guard_reach: float = 50  # from which defenders come while the army attacks
     hopeless: float = -0.4  # odds at which defenders wait for more, unless a town hall is attacked
+    sally: float = 0.3  # odds at which they leave the wall, or go for towers
     stride: float = 14  # that the quick may get ahead of the middle of the army
     together: float = 0.6  # of the army, before it goes on
     reinforcement_value: float = 600  # less than this waits at the rally point
@@ -57,11 +58,19 @@ class Deployment:
         front = atlas.nearest(knowledge.enemy_home or next(iter(knowledge.enemy_starts), knowledge.home))
         if front is None or not guarded:
             self.rally = knowledge.home
-        elif len(guarded) == 1 and self.wall.inside and self.wall.sites:
+        elif (len(guarded) == 1 or self._is_rushed()) and self.wall.inside and self.wall.sites:
             self.rally = self.wall.inside
         else:
             hall = min(guarded, key=lambda place: atlas.distances(place)[front])
             self.rally = atlas.walk(hall, front, 4 if self.strategy.rushes.active else self.drill.rally_walk)
+
+    def _is_rushed(self) -> bool:
+        """By more than the army can meet in the open."""
+        army, theirs = self.knowledge.army, self.knowledge.memory.fighters
+        return (
+            self.strategy.rushes.active
+            and self.strategy.odds.judge(army["type"], np.repeat(theirs["type"], 2)) < self.drill.sally
+        )
 
     def attack_base(self, outbox: Outbox) -> None:
         knowledge, army = self.knowledge, self.knowledge.army
@@ -104,15 +113,16 @@ class Deployment:
     def _meet(self, squad: Array, raid: Array) -> Point:
         knowledge, place = self.knowledge, raid[["x", "y"]][distance_to(raid, centre(squad)).argmin()].item()
         halls = select(knowledge.halls, knowledge.halls["built"] >= 1)
-        if is_within(raid, halls, self.drill.last_stand).any() and len(knowledge.lacking(raid, traits.STRUCTURE)):
+        walled = self.wall.ramp and self.rally == self.wall.inside
+        outside = self.wall.ramp and walled and not at(self.wall.ramp.main, raid["x"], raid["y"]).any()
+        raiders = knowledge.lacking(raid, traits.STRUCTURE | traits.WORKER)
+        if not outside and is_within(raiders, halls, self.drill.last_stand).any():
             return place
-        outside = (
-            self.wall.ramp
-            and self.rally == self.wall.inside
-            and not at(self.wall.ramp.main, raid["x"], raid["y"]).any()
-        )
-        odds = self.strategy.odds.judge(squad["type"], raid["type"])
-        return self.rally if odds < (0.3 if outside else self.drill.hopeless) else place
+        is_static = knowledge.worth(raiders) < knowledge.worth(raid) / 2
+        needed = self.drill.sally if outside or is_static else self.drill.hopeless
+        # Of a rush, more is on its way than can be seen.
+        kinds = np.repeat(raid["type"][raid["built"] >= 1], 3 if outside and self.strategy.rushes.active else 1)
+        return self.rally if self.strategy.odds.judge(squad["type"], kinds) < needed else place
 
     def _goal(self, squad: Array, main: Array) -> Point:
         knowledge, place, rally = self.knowledge, centre(squad), self.rally

@@ -31,7 +31,8 @@ from world.knowledge import Knowledge
 from world.outbox import Outbox
 
 HURRY_SUPPLY = 30  # until which no duty skips a step
-LEAST_WORKERS = 16  # that are made even against a rush
+SPARE_MINERALS = 200  # beyond which the plan goes on during a rush
+LEAST_WORKERS = 17  # that are made even against a rush
 
 
 class Managers:
@@ -71,33 +72,37 @@ class Managers:
         strategy, deployment = self.strategy, self.deployment
         thinking: dict[str, Duty] = {"strategy": strategy.decide, "rally": deployment.choose_rally}
         return (thinking if thinks else {}) | {
-            "wall": lambda: self.wall.keep(outbox),
+            "wall": lambda: self.wall.keep(deployment.rally == self.wall.inside, outbox),
             "bunkers": lambda: man_bunkers(self.knowledge, not strategy.is_offensive, outbox),
             "queens": lambda: self.queens.step(deployment.rally, outbox),
             "readiness": lambda: self.commander.ask(self.offered),
             "attack base": lambda: deployment.attack_base(outbox),
             "roll call": self.crew.call_roll,
             "militia": lambda: self.militia.step(outbox),
-            "energy": lambda: self.energy.spend(outbox, strategy.is_behind or strategy.rushes.active),
+            "energy": lambda: self.energy.spend(outbox, strategy.is_behind),
         }
 
     def _buying(self, outbox: Outbox) -> dict[str, Duty]:
         strategy, base, order, rally = self.strategy, self.base, self.order, self.deployment.rally
         rushed = strategy.rushes.active
-        army_first = strategy.is_behind or rushed
+        army_first = strategy.is_behind
         self.shop.warping.rally = rally
+
+        def can_spare() -> bool:
+            return not (rushed and army_first) or self.shop.stock.minerals > SPARE_MINERALS
+
         duties: dict[str, Duty | None] = {
             "stocktaking": lambda: self.shop.open(outbox),
             "supply": base.keep_supplied,
-            "defence": (lambda: base.hold_rush(rally)) if rushed else None,
+            "defence": (lambda: base.hold_rush(rally)) if strategy.rushes.is_wary else None,
             "first workers": (lambda: base.make_workers(LEAST_WORKERS)) if army_first else None,
             "emergency army": self.army.train if army_first else None,
             "planned larvae": lambda: order.follow(False, rally, How.HATCH),
             "workers": lambda: base.make_workers(strategy.most_workers),
             "detection": base.guard_against_cloak_and_air,
             "answers": lambda: self.army.answer(strategy.stance is Stance.HUNT),
-            "build order": lambda: order.follow(not (rushed or strategy.under_siege), rally),
-            "expansion": lambda: base.expand(not army_first),
+            "build order": lambda: order.follow(not (rushed or strategy.under_siege), rally) if can_spare() else None,
+            "expansion": lambda: base.expand(not (army_first or rushed)),
             "build army": None if army_first else self.army.train,
             "surplus": lambda: base.spend_surplus(not strategy.under_siege),
         }

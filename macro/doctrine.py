@@ -25,7 +25,7 @@ class Doctrine:
 
 DOCTRINES = {
     RACES["Terran"]: Doctrine(
-        {"CommandCenter": 2, "Barracks": 2.2, "Factory": 2.6, "Starport": 2, "Reactor": 1.6, "TechLab": 0.8},
+        {"CommandCenter": 2.6, "Barracks": 2.4, "Factory": 2.6, "Starport": 2, "Reactor": 1.6, "TechLab": 0.8},
         anti_air="VikingFighter",
         hunter="VikingFighter",
         tower="MissileTurret",
@@ -44,11 +44,11 @@ DOCTRINES = {
         detector="Observer",
         overflow=("Gateway",),
         most_overflow=14,
-        defence=("Gateway", "CyberneticsCore", "Zealot", "Gateway", "ShieldBattery"),
+        defence=("Gateway", "CyberneticsCore", "Zealot", "Gateway", "Zealot", "ShieldBattery", "Gateway"),
         wall=("Gateway", "CyberneticsCore", ""),
     ),
     RACES["Zerg"]: Doctrine(
-        {"Hatchery": 2.2, "SpawningPool": 2, "Queen": 2.2, "RoachWarren": 5, "HydraliskDen": 5},
+        {"Hatchery": 2.6, "SpawningPool": 2, "Queen": 2.6, "RoachWarren": 5, "HydraliskDen": 5},
         anti_air="Hydralisk",
         hunter="Mutalisk",
         tower="SporeCrawler",

@@ -14,7 +14,7 @@ MILITIA_RADIUS = 10  # round a town hall
 SITE_RADIUS = 22  # likewise, for buildings that the enemy puts up there
 VALUE_PER_MILITIAMAN = 20
 LEAST_MILITIA_LIFE = 11
-PER_TOWER, PER_OTHER = 4, 2  # workers that tear down a site before it is finished
+PER_TOWER, PER_OTHER = 5, 3  # workers that tear down a site before it is finished
 LONG_RANGE = 3  # cells
 
 
@@ -33,7 +33,7 @@ class Militia:
             targets = np.concatenate([raiders, sites])
             reach = SITE_RADIUS + MILITIA_RADIUS if len(sites) else 1.5 * MILITIA_RADIUS
             able = is_within(workers, targets, reach) & (workers["life"] + workers["shield"] > LEAST_MILITIA_LIFE)
-            if needed < 3 * able.sum():
+            if needed < 3 * able.sum() or not len(raiders):
                 fit = set(workers["tag"][able].tolist())
                 while len(self.members & fit) < needed and (tag := self.crew.borrow(centre(targets), outbox, fit)):
                     self.members.add(tag)
@@ -51,9 +51,10 @@ class Militia:
         units, buildings = knowledge.lacking(seen, traits.STRUCTURE), knowledge.having(seen, traits.STRUCTURE)
         towers = knowledge.having(knowledge.threats, traits.STRUCTURE)
         sites = select(buildings, is_within(buildings, halls, SITE_RADIUS) & ~is_within(buildings, towers, 8))
+        near = is_within(units, halls, MILITIA_RADIUS) | is_within(units, sites, MILITIA_RADIUS)
         armed = knowledge.is_armed(sites)
         sites = select(sites, armed) if armed.any() else knowledge.lacking(sites, traits.REFINERY)
-        return select(units, is_within(units, halls, MILITIA_RADIUS) | is_within(units, sites, 5)), sites
+        return select(units, near & ~is_within(units, towers, 8)), sites
 
     def _needed(self, raiders: Array, sites: Array) -> int:
         knowledge, everyone = self.knowledge, np.concatenate([raiders, sites])
@@ -62,7 +63,7 @@ class Militia:
         guards = knowledge.worth(select(knowledge.army, distance_to(knowledge.army, centre(everyone)) < SITE_RADIUS))
         wreckers = np.where(knowledge.is_armed(sites), PER_TOWER, PER_OTHER).sum()
         if len(raiders) == len(knowledge.having(raiders, traits.WORKER)) == 1:
-            return int(max(wreckers - guards / 40, 0)) + (not guards)
+            return int(max(wreckers - guards / 40, 0)) + (not guards) + 2 * bool(len(sites))
         # Workers cannot catch what shoots and runs; they only shield an army that is there to fight it.
         shooters = knowledge.catalog.weapons["range"][raiders["type"]].max(axis=1) > LONG_RANGE
         if len(raiders) and shooters.all() and not guards and not is_within(raiders, knowledge.workers, 3).any():
@@ -73,7 +74,7 @@ class Militia:
         workers = self.knowledge.workers
         members = select(workers, np.array([tag in self.members for tag in workers["tag"].tolist()], bool))
         members = select(members, members["tag"].argsort())
-        wreckers = min(len(members) - min(len(raiders), len(members) // 2), PER_TOWER * len(sites) + 4) * bool(
+        wreckers = min(len(members) - min(3 * len(raiders), len(members) // 2), PER_TOWER * len(sites) + 4) * bool(
             len(sites)
         )
         sites = select(sites, (-sites["built"]).argsort())

@@ -17,7 +17,7 @@ from world.units import distance_to, distances, is_within
 
 PER_FIELD, PER_REFINERY = 2, 3
 LEAST_ON_MINERALS = 8
-GAS_GLUT = 450  # more gas than minerals by this much, and refineries are left to one worker
+GAS_GLUT, LEAST_GLUT = 6, 130  # more gas than minerals by this much a worker, and refineries are left to one worker
 BEARABLE = 120  # the value of raiders that workers do not run from
 CROWDED = 1.6  # times what a base can use, beyond which workers walk to fields with no base
 NEARLY_BUILT = 0.92  # of a town hall, at which workers set out for it
@@ -88,7 +88,7 @@ class Mining:
         ):
             if len(fields := select(knowledge.minerals, near)):
                 posts[place] = Post(place, fields, PER_FIELD * len(fields), is_gas=False)
-        self._glut = frame.gas > frame.minerals + (0 if self._glut else GAS_GLUT)
+        self._glut = frame.gas > frame.minerals + max(GAS_GLUT * len(self.crew), LEAST_GLUT) / (1 + self._glut)
         spare = max(len(self.crew) - LEAST_ON_MINERALS, 0)
         refineries = select(refineries, distances(refineries, halls).min(axis=1, initial=np.inf) < BASE_RADIUS)
         for index, place in enumerate(refineries[["x", "y"]].tolist()):

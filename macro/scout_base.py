@@ -49,6 +49,11 @@ class ScoutBase:
     def _goal(self, place: Point) -> Point | None:
         knowledge, atlas = self.knowledge, self.knowledge.atlas
         starts = knowledge.unexplored_starts()
+        if self._first_tour and knowledge.enemy_home and knowledge.enemy_home in starts:
+            # Their natural is on the way, and a rush shows by the base that is missing there.
+            unseen = [one for one in atlas.ranked(knowledge.enemy_home)[1:2] if knowledge.point_seen_at[one] < 0]
+            if unseen and atlas.distances(place)[unseen[0]] < UNREACHABLE:
+                return atlas.points[unseen[0]].position
         if starts and knowledge.enemy_home in (None, *starts):
             if self._first_tour or not knowledge.enemy_home:
                 return knowledge.enemy_home or starts[0]

@@ -143,7 +143,8 @@ class Shop:
         pylon = knowledge.catalog.recipes[name_of(knowledge.kit.supply)]
         if bits & traits.NEEDS_POWER and loop > self._power_due:
             self.placement.wants_power = not near
-            if self.stock.nearly_finished[pylon.product] and await self.buy(pylon, near=near):
+            pylons = knowledge.structures["built"][knowledge.structures["type"] == pylon.product]
+            if (pylons >= 1).any() and await self.buy(pylon, near=near):
                 self._power_due = loop + pylon.loops + SPARE_LOOPS // 2
             self.placement.wants_power = False
 

@@ -66,7 +66,7 @@ class Wall:
         else:
             self.sites, self.door, self.ground[:] = [], None, False
 
-    def keep(self, outbox: Outbox) -> None:
+    def keep(self, is_manned: bool, outbox: Outbox) -> None:
         """Depots are down unless enemies come, and what the wall's buildings make comes out on the inside."""
         knowledge = self.knowledge
         if not (self.sites and self.ramp):
@@ -82,7 +82,7 @@ class Wall:
             elif built >= 1 and kind in knowledge.catalog.trainers and tag not in self._rallied:
                 self._rallied.add(tag)
                 outbox.give(tag, RALLY, place=self.inside)
-        if self.door and len(near) >= 2 and len(knowledge.halls[knowledge.halls["built"] >= 1]) < 2:
+        if self.door and len(near) >= 2 and is_manned:
             self._hold_the_door(self.door, outbox)
 
     def _hold_the_door(self, door: Point, outbox: Outbox) -> None:

@@ -60,7 +60,7 @@ def find_ramp(terrain: Terrain, home: Point, to_enemy: Array) -> Ramp | None:
 
 def find_wall(ramp: Ramp, free: Array, sizes: tuple[int, ...], addon: bool) -> list[Point] | None:
     """A place for each size, so that together they shut the ramp off. The way must be open when the DOOR is, or, if
-    there is none, wide enough for a tank when those of size 2 are lowered. With `addon`, size 3 should have room for one.
+    there is none, wide enough for a tank when those of size 2 are lowered. With `addon`, size 3 wants room for one.
     """
     if ramp.lip.sum() > LONGEST_LIP:
         return None

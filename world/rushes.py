@@ -13,13 +13,13 @@ from maps.atlas import State
 from world.knowledge import Knowledge
 from world.units import distance_to
 
-POOL, FORGE, ZERGLING = map(type_id, ("SpawningPool", "Forge", "Zergling"))
+POOL, ZERGLING = type_id("SpawningPool"), type_id("Zergling")
 _PRODUCERS = [type_id(name) for name in ("Barracks", "Gateway")]
 _FOOTHOLDS = [type_id(name) for name in ("Pylon", "PhotonCannon", "Bunker", "SpineCrawler")]
 # In seconds.
-EARLY_POOL, EARLY_ZERGLINGS = 42, 150  # begun by then; seen by then
+EARLY_POOL, EARLY_ZERGLINGS = 62, 150  # begun by then, on one base; seen by then
 FIRST_PRODUCER = 75  # by which any standard opening has begun one in its main
-LATEST_NATURAL = 150
+LATEST_NATURAL, LATEST_HATCHERY = 150, 85
 LAST_RUSH, ALL_CLEAR = 240, 390
 NEAR_HOME = 42  # cells
 SAFE_ARMY = 900  # a rush has been held once our army is worth this, and more than theirs
@@ -30,6 +30,7 @@ class Rush(Enum):
     POOL = "an early pool"
     PROXY = "a proxy"
     CANNONS = "a cannon rush"
+    HIDDEN = "something that was not in their main"
     ONE_BASE = "an attack from one base"
 
 
@@ -37,8 +38,15 @@ class Rushes:
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
         self.seen: set[Rush] = set()
-        self.active = False
+        self.active = False  # the plan gives way
         self._main_seen_for = 0  # steps
+
+    @property
+    def is_wary(self) -> bool:
+        """Defences go up, whether or not the plan goes on."""
+        return self.active or (
+            Rush.HIDDEN in self.seen and self.knowledge.seconds < LAST_RUSH and self.enemy_bases() < 2
+        )
 
     def update(self) -> None:
         knowledge = self.knowledge
@@ -46,14 +54,16 @@ class Rushes:
             for rush in (one for one, shows in self._signs().items() if shows and one not in self.seen):
                 logger.info("{}: expecting {}", clock(knowledge.frame.loop), rush.value)
                 self.seen.add(rush)
-                self.active = True
+                self.active |= rush is not Rush.HIDDEN
         if self.active:
-            held = knowledge.worth(knowledge.army) > max(SAFE_ARMY, 1.3 * knowledge.memory.army_value())
-            changed_mind = self._bases() > 1 or (self.seen == {Rush.WORKERS} and not len(knowledge.foes))
-            calm = not len(knowledge.intruders) and knowledge.worth(knowledge.army) >= knowledge.memory.army_value()
-            self.active = knowledge.seconds < ALL_CLEAR and not (held or (changed_mind and calm))
+            ours, theirs = knowledge.worth(knowledge.army), knowledge.memory.army_value()
+            is_over = self.enemy_bases() > 1 or self.seen <= {Rush.WORKERS, Rush.CANNONS, Rush.HIDDEN}
+            calm = (
+                is_over and ours >= theirs and not (distance_to(knowledge.intruders, knowledge.home) < NEAR_HOME).any()
+            )
+            self.active = knowledge.seconds < ALL_CLEAR and not (calm or ours > max(SAFE_ARMY, 1.3 * theirs))
 
-    def _bases(self) -> int:
+    def enemy_bases(self) -> int:
         """One of their halls that is not at a start location counts as the second."""
         halls = self.knowledge.having(self.knowledge.enemy_structures, traits.HALL)
         starts = [distance_to(halls, start) > 12 for start in self.knowledge.enemy_starts]
@@ -63,7 +73,7 @@ class Rushes:
         knowledge, seconds = self.knowledge, self.knowledge.seconds
         enemy, buildings = knowledge.frame.enemy, knowledge.enemy_structures
         if not len(enemy):
-            return {Rush.ONE_BASE: self._has_no_natural()}
+            return {}
         kinds, workers = buildings["type"], knowledge.having(enemy, traits.WORKER)
         pools = select(buildings, (kinds == POOL) & ~buildings["hidden"])
         begun = seconds - pools["built"] * RECIPES["SpawningPool"].loops / LOOPS_PER_SECOND
@@ -73,20 +83,19 @@ class Rushes:
         bare = self._main_seen_for > 40 and not producers.any() and knowledge.enemy_race != RACES["Zerg"]
         return {
             Rush.WORKERS: (distance_to(workers, knowledge.home) < NEAR_HOME).sum() >= 5,
-            Rush.POOL: (begun < EARLY_POOL).any()
+            Rush.POOL: ((begun < EARLY_POOL).any() and self._lacks_natural(EARLY_POOL))
             or (seconds < EARLY_ZERGLINGS and (enemy["type"] == ZERGLING).sum() > 3),
-            Rush.CANNONS: (np.isin(kinds, _FOOTHOLDS) & near_us).any() or (bare and FORGE in kinds),
-            Rush.PROXY: (producers & (from_them > NEAR_HOME)).any()
-            or (bare and FORGE not in kinds and self._bases() < 2),
-            Rush.ONE_BASE: self._has_no_natural(),
+            Rush.CANNONS: (np.isin(kinds, _FOOTHOLDS) & near_us).any(),
+            Rush.PROXY: (producers & (from_them > NEAR_HOME)).any(),
+            Rush.HIDDEN: bare and len(buildings) > 1 and self.enemy_bases() < 2,
+            Rush.ONE_BASE: (producers.sum() >= 3 or POOL in kinds)
+            and self._lacks_natural(LATEST_NATURAL if producers.any() else LATEST_HATCHERY),
         }
 
-    def _has_no_natural(self) -> bool:
-        """And they have the buildings for an early army, which a slow opponent lacks."""
+    def _lacks_natural(self, since: float) -> bool:
         knowledge, atlas = self.knowledge, self.knowledge.atlas
-        if knowledge.seconds < LATEST_NATURAL or not knowledge.enemy_home or self._bases() > 1:
-            return False
-        natural = atlas.ranked(knowledge.enemy_home)[1:2]
-        looked = any(knowledge.point_seen_at[index] > LATEST_NATURAL * LOOPS_PER_SECOND for index in natural)
-        empty = looked and atlas.states[natural[0]] is State.EMPTY
-        return bool(empty and np.isin(knowledge.enemy_structures["type"], _PRODUCERS).sum() >= 3)
+        natural = atlas.ranked(knowledge.enemy_home)[1:2] if knowledge.enemy_home and self.enemy_bases() < 2 else []
+        return any(
+            knowledge.point_seen_at[one] > since * LOOPS_PER_SECOND and atlas.states[one] is State.EMPTY
+            for one in natural
+        )
