@@ -93,6 +93,7 @@ class Managers:
 
         duties: dict[str, Duty | None] = {
             "stocktaking": lambda: self.shop.open(outbox),
+            "last base": base.keep_a_base,
             "supply": base.keep_supplied,
             "defence": (lambda: base.hold_rush(rally)) if strategy.rushes.is_wary else None,
             "first workers": (lambda: base.make_workers(LEAST_WORKERS)) if army_first else None,

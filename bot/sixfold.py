@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from time import perf_counter
 
+from loguru import logger
 from s2clientprotocol import common_pb2, error_pb2, query_pb2
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.bot_ai import BotAI
@@ -110,6 +111,7 @@ class Sixfold(BotAI):
         history = loadout.archive.history(journal.about.opponent) if loadout.archive else []
         plan = choose_plan(loadout.plans, knowledge.race, knowledge.enemy_race, history)
         journal.update(race=common_pb2.Race.Name(knowledge.race), plan=plan.name)
+        logger.info("playing the plan {}", plan.name)
         journal.recorder = Recorder(knowledge) if loadout.archive else None
         return Managers(knowledge, plan, loadout.policy, self._confirm, self._offered)
 

@@ -38,9 +38,9 @@ class Temper:
     growth: float = 1.4  # each attack is this much larger than the last that failed
     recall_share: float = 0.25  # intruders beyond what the home guard can take, as a share of the attacking army
     alarm_loops: int = 90  # how long intruders are taken to be where they were last seen
-    against_rush: float = 500  # of army, beyond a match for what has been seen
+    against_rush: float = 400  # of army, beyond a match for what has been seen
     # Seconds, and the army to have by then whatever has been seen; more against an enemy on one base.
-    least_army: tuple[tuple[int, ...], ...] = ((150, 240, 300, 360), (0, 350, 700, 1200))
+    least_army: tuple[tuple[int, ...], tuple[int, ...]] = ((150, 240, 300, 360), (0, 350, 700, 1200))
     parity: float = 0.75  # of the enemy's army, below which ours comes before the economy
 
 
@@ -77,7 +77,7 @@ class Strategy:
         theirs = knowledge.memory.army_value()
         enough = temper.against_rush + 1.5 * theirs if self.rushes.active else temper.parity * theirs - 300
         floor = np.interp(knowledge.seconds, *temper.least_army) * (1 if self.rushes.enemy_bases() > 1 else 1.4)
-        self.is_behind = self.under_siege or knowledge.worth(knowledge.field_army) < floor or value < enough
+        self.is_behind = bool(self.under_siege or knowledge.worth(knowledge.field_army) < floor or value < enough)
         if self.is_offensive:
             offensive = not (self._is_outmatched() or self._is_needed_at_home())
             self._next_attack = loop + temper.second_thoughts

@@ -66,7 +66,7 @@ class Contest:
 def _staged(policy: Policy, scenarios: list[Scenario], seeds: list[int]) -> Outcome:
     from training.staging import play_through_protocol
 
-    start_logging()
+    start_logging("WARNING")
     return play_through_protocol(policy, scenarios, seeds)
 
 

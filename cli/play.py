@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -16,7 +16,8 @@ from bot.playing import Fixture, Summary, host
 from bot.real_game import play_real_game
 from bot.sixfold import Sixfold, Watch
 from cli.choices import BUILDS, RACE_CHOICES, check_minutes, level_of
-from cli.console import compile_engine, notes, print_json, progress, results, start_logging
+from cli.console import compile_engine, notes, print_json, printable, progress, results, start_logging
+from cli.records import print_record
 from combat.policies import load_policy, policy_label
 from gamedata.mistakes import Mistake, choose, plain
 from gamedata.tables import clock
@@ -41,6 +42,7 @@ class Booking:
     loadout: Loadout
     replay: Path | None
     rival: Package | None  # another bot, in place of the computer
+    is_one_of_many: bool = False
 
     @property
     def engine(self) -> str:
@@ -136,20 +138,32 @@ def play(
     notes.print(f"Engine: {ENGINE_NAMES[first.engine]} ({first.engine}): {reason}.")
     if first.engine == "sim":
         compile_engine()
-    tally: Counter[str] = Counter()
+    played = []
     for booking, summary in zip(bookings, _play_all(bookings, jobs), strict=True):
-        tally[summary.result] += 1
-        _report(booking, summary, as_json, briefly=games > 1)
+        played.append(summary)
+        _report(booking, summary, as_json)
     if games > 1 and not as_json:
-        results.print(
-            f"Won {tally['Victory']}, lost {tally['Defeat']} and tied {tally['Tie']} on {ENGINE_NAMES[first.engine]}."
-        )
+        _print_table(played, first)
+
+
+def _print_table(played: list[Summary], first: Booking) -> None:
+    groups: dict[str, Callable[[Summary], str]] = {
+        "race": lambda game: game.race,
+        "plan": lambda game: game.plan,
+        "map": lambda game: game.map,
+        "opponent": lambda game: f"{first.loadout.opponent} {game.enemy_race}",
+    }
+    tally = Counter(game.result for game in played)
+    print_record(
+        f"\nWon {tally['Victory']}, lost {tally['Defeat']} and tied {tally['Tie']} on {ENGINE_NAMES[first.engine]}.",
+        {label: [(group(game), game.result) for game in played] for label, group in groups.items()},
+    )
 
 
 def _numbered(first: Booking, number: int, games: int) -> Booking:
     fixture = replace(first.fixture, seed=(first.fixture.seed + number) % SEEDS)
     replay = first.replay and first.replay.parent / f"{first.replay.stem}{f'-{number + 1}' * (games > 1)}.SC2Replay"
-    return replace(first, fixture=fixture, replay=replay)
+    return replace(first, fixture=fixture, replay=replay, is_one_of_many=games > 1)
 
 
 def _play_all(bookings: list[Booking], jobs: int) -> Iterator[Summary]:
@@ -173,12 +187,13 @@ def _play_all(bookings: list[Booking], jobs: int) -> Iterator[Summary]:
 
 
 def _standing(bot: Sixfold) -> str:
-    stance = bot.managers.strategy.stance.value if bot.managers else ""
-    return f"{bot.time_formatted}  supply {bot.supply_used}/{bot.supply_cap}  workers {bot.supply_workers}  {stance}"
+    stance, ours = bot.managers.strategy.stance.value if bot.managers else "", bot.seen.player_common
+    economy = f"supply {ours.food_used}/{ours.food_cap}  workers {ours.food_workers}"
+    return f"{clock(bot.seen.game_loop):0>5}  {economy}  {stance}"
 
 
 def _play_one(booking: Booking, watch: Watch | None = None) -> Summary:
-    start_logging()
+    start_logging("WARNING" if booking.is_one_of_many else "INFO")
     venue = booking.venue
     if isinstance(venue, Path):
         return asyncio.run(play_real_game(venue, booking.fixture, booking.loadout, booking.replay, watch))
@@ -195,18 +210,19 @@ async def _practise(board: Board, booking: Booking, watch: Watch | None) -> Summ
         return await host(LocalSocket(session), board.name, fixture, booking.loadout, watch)
 
 
-def _report(booking: Booking, summary: Summary, as_json: bool, briefly: bool) -> None:
+def _report(booking: Booking, summary: Summary, as_json: bool) -> None:
     level, seed = booking.loadout.opponent, booking.fixture.seed
     if as_json:
         print_json({**asdict(summary), "engine": booking.engine, "vs": level, "seed": seed})
         return
     results.print(
         f"{summary.result} in {clock(summary.game_loops)} as {summary.race} against {level} {summary.enemy_race} "
-        f"on {summary.map} ({ENGINE_NAMES[booking.engine]}, seed {seed}, {summary.errors} errors)"
+        f"on {printable(summary.map)} ({ENGINE_NAMES[booking.engine]}, seed {seed}, {summary.errors} errors)"
     )
-    if not briefly:
+    if not booking.is_one_of_many:
         total = max(sum(summary.actions.values()), 1)
         mix = ", ".join(f"{name.replace('_', ' ')} {count / total:.0%}" for name, count in summary.actions.items())
+        results.print(f"  plan:    {summary.plan}")
         results.print(f"  value:   killed {summary.killed_value:,.0f}, lost {summary.lost_value:,.0f}")
         results.print(f"  actions: {mix}")
         mean, slow = summary.step_ms["mean"], summary.step_ms["p99"]

@@ -17,6 +17,7 @@ LEEWAY = 1.35  # how far above its share of a fixed mix a unit that costs gas ma
 MOST_OVER_SHARE = 2.2  # and any unit in a learned one: the model knows little of armies that are all of one kind
 LEAST_SEEN = 500  # of the enemy's army, to learn from
 ANTI_AIR_SHARE = 0.15  # that the doctrine's answer to air is given in the mix, once the enemy has an air force
+SHORT_OF_GAS = 100  # below which units that cost none fill in
 PLENTY = 350  # minerals, with which any unit is better than none
 
 
@@ -58,7 +59,7 @@ class BuildArmy:
         while choices:
             own = armies.of(np.repeat([one.product for one in shares], [stock.count(one) for one in shares]))
             for recipe, wanted in ranked(self.odds, own, enemy, shares):
-                fills_in = stock.minerals > PLENTY or not recipe.gas
+                fills_in = stock.minerals > PLENTY or (not recipe.gas and stock.gas < SHORT_OF_GAS)
                 if recipe in choices and (wanted or fills_in) and await self.shop.buy(recipe, save=wanted):
                     break
                 choices.discard(recipe)

@@ -31,6 +31,10 @@ class BuildBase:
         )
         self._appetite = {type_id(name): supply for name, supply in self.doctrine.appetite.items()}
 
+    async def keep_a_base(self) -> None:
+        if not self.shop.stock.count(self.hall):
+            await self.shop.buy(self.hall)
+
     async def keep_supplied(self) -> None:
         """Looks ahead by what can be trained while more supply is on its way."""
         frame, stock, structures = self.knowledge.frame, self.shop.stock, self.knowledge.structures
@@ -62,10 +66,10 @@ class BuildBase:
                 await self.shop.buy(recipe, near=post if recipe.product in GUARDS else None)
 
     async def expand(self, may_expand: bool) -> None:
-        """Beyond the plan: when the bases run dry, or none is left."""
+        """Beyond the plan: when the bases run dry."""
         knowledge, stock = self.knowledge, self.shop.stock
         running_dry = places_for_workers(knowledge) < len(knowledge.workers) - SPARE_WORKERS - 2
-        if (may_expand and running_dry and not stock.coming(self.hall)) or not stock.count(self.hall):
+        if may_expand and running_dry and not stock.coming(self.hall) and not (knowledge.halls["built"] < 1).any():
             await self.shop.buy(self.hall)
 
     async def guard_against_cloak_and_air(self) -> None:

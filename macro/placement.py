@@ -74,7 +74,7 @@ class Placement:
         return None
 
     def is_free_for_addon(self, place: Point) -> bool:
-        taken = self._is_banned(place) or (distance_to(self.knowledge.structures, place) < 1).any()
+        taken = self._is_banned(place) or bool((distance_to(self.knowledge.structures, place) < 1).any())
         taken = taken or any(max(abs(x - place[0]), abs(y - place[1])) < 2 for _, (x, y) in self.wall.sites)
         return not taken and bool(self.knowledge.terrain.buildable[window(*place, 2, 2)].all())
 

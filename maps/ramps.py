@@ -46,7 +46,7 @@ def find_ramp(terrain: Terrain, home: Point, to_enemy: Array) -> Ramp | None:
     """The way down from the main that is nearest to the enemy, whose walking distances `to_enemy` has."""
     cell, height = (int(home[1]), int(home[0])), terrain.height.astype(int)
     drop = height[cell] - height
-    flats = label(terrain.walkable & (abs(drop) < HEIGHT_PER_LEVEL / 2))[0]
+    flats = label(terrain.walkable & (terrain.buildable | (abs(drop) < HEIGHT_PER_LEVEL / 4)))[0]
     main = (flats == flats[cell]) & terrain.buildable
     if not flats[cell] or main.sum() > LARGEST_MAIN:
         return None

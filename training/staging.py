@@ -84,7 +84,7 @@ def play_through_protocol(policy: Policy, scenarios: list[Scenario], seeds: list
         stage = Stage(scenario, seed)
         start, races = stage.arena.value_left(), stage.skirmish.races
         fixture = Fixture(races[OWN], races[ENEMY], api.Hard, api.RandomBuild, 0)
-        summary = asyncio.run(host(LocalSocket(stage), "Open", fixture, Loadout(policy)))
+        summary = asyncio.run(host(LocalSocket(stage), "Open", fixture, Loadout(policy, plans=())))
         if summary.errors:
             raise RuntimeError(f"the bot failed {summary.errors} times in {scenario}")
         won, actions = np.array([summary.result == "Victory"]), np.array([list(summary.actions.values())])

@@ -20,7 +20,7 @@ _FOOTHOLDS = [type_id(name) for name in ("Pylon", "PhotonCannon", "Bunker", "Spi
 EARLY_POOL, EARLY_ZERGLINGS = 62, 150  # begun by then, on one base; seen by then
 FIRST_PRODUCER = 75  # by which any standard opening has begun one in its main
 LATEST_NATURAL, LATEST_HATCHERY = 150, 85
-LAST_RUSH, ALL_CLEAR = 240, 390
+FALSE_ALARM, LAST_RUSH, ALL_CLEAR = 180, 240, 390
 NEAR_HOME = 42  # cells
 SAFE_ARMY = 900  # a rush has been held once our army is worth this, and more than theirs
 
@@ -39,6 +39,7 @@ class Rushes:
         self.knowledge = knowledge
         self.seen: set[Rush] = set()
         self.active = False  # the plan gives way
+        self._pool_begun = np.inf  # at the latest
         self._main_seen_for = 0  # steps
 
     @property
@@ -58,6 +59,12 @@ class Rushes:
         if self.active:
             ours, theirs = knowledge.worth(knowledge.army), knowledge.memory.army_value()
             is_over = self.enemy_bases() > 1 or self.seen <= {Rush.WORKERS, Rush.CANNONS, Rush.HIDDEN}
+            is_over |= (
+                knowledge.seconds > FALSE_ALARM
+                and theirs < 100
+                and not knowledge.frame.killed
+                and Rush.PROXY not in self.seen
+            )
             calm = (
                 is_over and ours >= theirs and not (distance_to(knowledge.intruders, knowledge.home) < NEAR_HOME).any()
             )
@@ -77,18 +84,19 @@ class Rushes:
         kinds, workers = buildings["type"], knowledge.having(enemy, traits.WORKER)
         pools = select(buildings, (kinds == POOL) & ~buildings["hidden"])
         begun = seconds - pools["built"] * RECIPES["SpawningPool"].loops / LOOPS_PER_SECOND
+        self._pool_begun = begun.min(initial=self._pool_begun)
         from_them = np.min([distance_to(buildings, start) for start in knowledge.enemy_starts or [(-99, -99)]], axis=0)
         producers, near_us = np.isin(kinds, _PRODUCERS), distance_to(buildings, knowledge.home) < NEAR_HOME
         self._main_seen_for += bool((~buildings["hidden"] & (from_them < 1)).any()) and seconds > FIRST_PRODUCER
         bare = self._main_seen_for > 40 and not producers.any() and knowledge.enemy_race != RACES["Zerg"]
         return {
             Rush.WORKERS: (distance_to(workers, knowledge.home) < NEAR_HOME).sum() >= 5,
-            Rush.POOL: ((begun < EARLY_POOL).any() and self._lacks_natural(EARLY_POOL))
+            Rush.POOL: (self._pool_begun < EARLY_POOL and self._lacks_natural(EARLY_POOL))
             or (seconds < EARLY_ZERGLINGS and (enemy["type"] == ZERGLING).sum() > 3),
             Rush.CANNONS: (np.isin(kinds, _FOOTHOLDS) & near_us).any(),
             Rush.PROXY: (producers & (from_them > NEAR_HOME)).any(),
             Rush.HIDDEN: bare and len(buildings) > 1 and self.enemy_bases() < 2,
-            Rush.ONE_BASE: (producers.sum() >= 3 or POOL in kinds)
+            Rush.ONE_BASE: (producers.sum() >= 3 or self._pool_begun < LATEST_HATCHERY)
             and self._lacks_natural(LATEST_NATURAL if producers.any() else LATEST_HATCHERY),
         }
 

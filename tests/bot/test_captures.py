@@ -105,7 +105,15 @@ def test_unknown_ids_are_logged_once_and_an_unknown_enemy_is_a_threat_and_a_targ
     commands = first_steps(data, info, frame, watch)
     assert values[0] > 0
     assert enemy.tag in {command.target_unit_tag for _, command in commands}
-    assert sorted(int(line.split()[-3].strip(";")) for line in logs) == [77, 306, 999, 2046, 3000, 4119, 4135]
+    assert sorted(int(line.split()[-3].strip(";")) for line in logs if "unknown" in line) == [
+        77,
+        306,
+        999,
+        2046,
+        3000,
+        4119,
+        4135,
+    ]
 
 
 def test_shifted_ids_are_translated_by_name_both_ways():

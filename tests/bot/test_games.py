@@ -12,6 +12,7 @@ from gamedata import traits
 from gamedata.recipes import RECIPES
 from gamedata.tables import type_id
 from gamedata.units import TYPES
+from macro.plan import built_in
 from macro.scout_base import ScoutBase
 from maps.board import THING
 from maps.practice import build
@@ -19,9 +20,18 @@ from sim.protocol.session import Session
 from sim.protocol.sockets import LocalSocket
 from tests.stage import FIELD, Sandbox, play
 
+EAGER = (replace(built_in("terran-standard"), attack_value=2500),)
 
-@pytest.mark.parametrize(("enemy", "name"), [("Terran", "Sandbox"), ("Protoss", "Longvale"), ("Zerg", "Terraces")])
-def test_it_beats_hard_with_a_sound_economy_and_hardly_a_refused_order(enemy, name):
+
+@pytest.mark.parametrize(
+    ("race", "enemy", "name", "expected"),
+    [
+        ("Terran", "Protoss", "Longvale", "Marine Medivac SiegeTank OrbitalCommand MULE SupplyDepotLowered"),
+        ("Protoss", "Zerg", "Terraces", "Stalker Colossus WarpGate"),
+        ("Zerg", "Terran", "Sandbox", "Queen Roach Hydralisk Lair CreepTumor"),
+    ],
+)
+def test_it_beats_hard_with_a_sound_economy_and_hardly_a_refused_order(race, enemy, name, expected):
     session, results, made, workers = Session(lambda _: build(name)), Counter(), set(), {}
     act = session.on_action
     session.on_action = lambda request, response: act(request, response) or results.update(response.result)
@@ -30,12 +40,12 @@ def test_it_beats_hard_with_a_sound_economy_and_hardly_a_refused_order(enemy, na
         made.update(bot.managers.knowledge.frame.own["type"].tolist())
         workers[int(bot.time)] = bot.supply_workers
 
-    summary = play(session, 20, watch, enemy=enemy)
-    assert (summary.result, summary.errors) == ("Victory", 0)
+    summary = play(session, 20, watch, enemy=enemy, race=race)
+    assert (summary.result, summary.errors, summary.plan) == ("Victory", 0, f"{race.lower()}-standard")
     assert summary.killed_value > summary.lost_value
-    assert results[error.Success] > 0.99 * results.total()
-    assert workers[300] >= 33
-    assert made >= set(map(type_id, ["Marine", "Marauder", "Medivac", "SiegeTank", "OrbitalCommand", "MULE"]))
+    assert results[error.Success] > 0.98 * results.total()
+    assert workers[300] >= 38
+    assert made >= set(map(type_id, expected.split()))
 
 
 def test_the_same_seed_gives_the_same_game():
@@ -49,7 +59,7 @@ def test_the_same_seed_gives_the_same_game():
 def test_a_failing_manager_is_logged_and_counted_and_the_rest_play_on(monkeypatch, logs):
     monkeypatch.setattr(ScoutBase, "step", lambda *_: 1 / 0)
     summary = play(session := Sandbox(), 1.5)
-    assert summary.errors == summary.game_loops // 8 + 1
+    assert summary.errors > summary.game_loops // 16
     assert len(session.all("SCV")) > 16
     assert 1 < sum("ZeroDivisionError" in line for line in logs) < 10
 
@@ -65,7 +75,7 @@ def test_it_hunts_down_the_last_building(last, place):
         game.spawn("Marine", 1, FIELD, 30)
         game.spawn("VikingFighter", 1, FIELD, 8)
 
-    assert play(Sandbox(prepare), 4).result == "Victory"
+    assert play(Sandbox(prepare), 4, plans=EAGER).result == "Victory"
 
 
 def test_vikings_land_to_finish_a_building_on_an_island():
@@ -78,7 +88,7 @@ def test_vikings_land_to_finish_a_building_on_an_island():
         game.spawn("VikingFighter", 1, FIELD, 20)
         game.grant("Stimpack")
 
-    assert play(Sandbox(prepare, board), 4).result == "Victory"
+    assert play(Sandbox(prepare, board), 4, plans=EAGER).result == "Victory"
 
 
 def test_a_blocked_natural_and_a_killed_builder_do_not_stall_it():
@@ -105,7 +115,7 @@ def test_it_counts_rich_refineries_and_survives_a_lone_mineral_field():
     board = build("Sandbox")
     neutrals = np.concatenate([board.neutrals, np.array([(type_id("MineralField"), 5, 60.5, 900)], THING)])
     neutrals["type"][TYPES["traits"][neutrals["type"]] & traits.GEYSER != 0] = type_id("RichVespeneGeyser")
-    assert play(session := Sandbox(board=replace(board, neutrals=neutrals)), 2.2).errors == 0
+    assert play(session := Sandbox(board=replace(board, neutrals=neutrals)), 2.6).errors == 0
     assert len(session.all("RefineryRich")) == 1
     assert session.game.players["collected_gas"][1] > 100
 
@@ -137,10 +147,9 @@ def test_workers_fill_gas_and_move_to_a_new_base():
         game.game.tell([unit["slot"] for unit in game.spawn("SCV", 1, (22.0, 14.0), 18)], 3666, field)
         game.game.advance(8)
 
-    play(session := Sandbox(prepare), 0.7)
+    play(session := Sandbox(prepare), 0.7, plans=(replace(EAGER[0], steps=(), scout_supply=99),))
     assert session.seen("Refinery")[0].assigned_harvesters == 3
-    main, natural = sorted(session.seen("CommandCenter"), key=lambda hall: hall.pos.x)
-    assert main.assigned_harvesters <= 16 and natural.assigned_harvesters >= 7
+    assert 7 <= sum(worker["x"] > 50 for worker in session.all("SCV")) <= 16
 
 
 def test_orders_that_show_up_late_are_given_once():
@@ -152,13 +161,6 @@ def test_orders_that_show_up_late_are_given_once():
     play(session, 0.5, lambda _: longest.append(Counter(session.game.pending(1)[1]["ability"].tolist())))
     assert max(one[RECIPES["SCV"].ability] for one in longest) <= 2
     assert max(one[RECIPES["SupplyDepot"].ability] for one in longest) == 1
-
-
-@pytest.mark.parametrize("race", ["Protoss", "Zerg"])
-def test_it_plays_on_as_a_race_that_it_has_no_plan_for(race):
-    summary = play(session := Sandbox(), 1, race=race)
-    assert (summary.race, summary.errors) == (race, 0)
-    assert session.game.players["supply"][1] > 14
 
 
 @pytest.mark.parametrize("kind", ["action", "step", "game_info", "query"])

@@ -8,6 +8,7 @@ from scipy.ndimage import label
 from gamedata.catalog import Catalog
 from gamedata.tables import type_id
 from macro.placement import Placement
+from macro.wall import Wall
 from maps.board import read_board
 from maps.practice import build
 from maps.terrain import fits
@@ -23,7 +24,8 @@ def look(game):
 
 
 def placement_for(game):
-    return Placement(Knowledge(game.ask(game_info={}).game_info, Catalog(), 1, look(game)))
+    knowledge = Knowledge(game.ask(game_info={}).game_info, Catalog(), 1, look(game))
+    return Placement(knowledge, Wall(knowledge))
 
 
 @given(st.integers(0, 1000), st.integers(1, 4), st.integers(1, 3), st.integers(0, 2))
@@ -47,6 +49,7 @@ def test_a_full_base_is_legal_has_room_for_add_ons_and_walls_nothing_in(name):
         board=build(name) if name in ("Sandbox", "Terraces") else read_board(FOLDER / "captures" / f"{name}.zip")
     )
     placement, room = placement_for(game), game.game.ground.room
+    placement.wall.sites = []
     regions = label(room == OPEN)[1]
     for building in ["SupplyDepot", "Barracks", "SupplyDepot", "EngineeringBay", "SupplyDepot", "Factory"] * 6:
         x, y = placement.site_for(type_id(building), [])

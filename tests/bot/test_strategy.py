@@ -1,0 +1,104 @@
+"""Rushes, defence, and the memory of opponents."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bot.openings import choose_plan
+from gamedata.tables import type_id
+from gamedata.units import RACES
+from macro.plan import built_in, repertoire
+from maps.points import find_points
+from maps.practice import build
+from tests.stage import FIELD, PLATEAU, Sandbox, play
+from world.match import About
+from world.rushes import Rush
+
+TERRAN, ZERG = RACES["Terran"], RACES["Zerg"]
+
+
+@pytest.mark.parametrize(
+    ("rush", "name", "place", "count"),
+    [
+        (Rush.WORKERS, "Drone", PLATEAU, 8),
+        (Rush.POOL, "Zergling", PLATEAU, 6),
+        (Rush.PROXY, "Barracks", (27.5, 27.5), 1),
+        (Rush.CANNONS, "Pylon", (26.0, 24.0), 1),
+    ],
+)
+def test_each_rush_is_recognised(rush, name, place, count):
+    def prepare(game):
+        game.spawn("Medivac", 1, place)
+        game.dummy(name, place, count)
+
+    bots = []
+    play(Sandbox(prepare), 0.02, bots.append)
+    assert bots[0].managers.strategy.rushes.seen == {rush}
+
+
+@pytest.mark.parametrize("race", RACES)
+def test_workers_tear_down_a_cannon_before_it_is_done(race):
+    def prepare(game):
+        game.spawn("Pylon", 2, (27.0, 24.0))
+        game.game.spawn(type_id("PhotonCannon"), 2, 24.0, 22.0, 640)
+
+    play(session := Sandbox(prepare), 0.5, race=race, enemy="Protoss")
+    assert not session.all("PhotonCannon", 2)
+
+
+def test_a_small_raid_draws_only_part_of_the_army():
+    def prepare(game):
+        game.spawn("Marine", 1, (30.0, 18.0), 30)
+        game.dummy("Zergling", (10.0, 26.0), 2)
+
+    session, near = Sandbox(prepare), []
+    play(session, 0.25, lambda _: near.append(sum(one["x"] < 16 and one["y"] > 22 for one in session.all("Marine"))))
+    assert not session.all("Zergling", 2) and 1 <= max(near) <= 8
+
+
+@pytest.mark.parametrize(("roaches", "stance"), [(3, "attacking"), (60, "gathering")])
+def test_it_attacks_only_an_army_that_it_expects_to_beat(roaches, stance):
+    def prepare(game):
+        game.spawn("Marine", 1, PLATEAU, 24)
+        game.spawn("Observer", 1, FIELD)
+        game.dummy("Roach", (FIELD[0], FIELD[1] - 5), roaches)
+
+    bots, plan = [], replace(built_in("terran-standard"), attack_value=1000, attack_upgrade="")
+    play(Sandbox(prepare), 0.03, bots.append, plans=(plan,))
+    assert bots[0].managers.strategy.stance.value == stance
+
+
+def test_the_scout_finds_the_enemy_among_several_starts():
+    board, bots = build("Terraces"), []
+    bases = [point.position for point in find_points(board.terrain, board.resources)]
+    extra = [base for base in bases if min(np.hypot(*np.subtract(board.starts, base).T)) > 60][:2]
+    session = Sandbox(board=replace(board, starts=(*board.starts, *extra)))
+    play(session, 2.8, bots.append)
+    assert len(extra) == 2 and bots[0].managers.knowledge.enemy_home == session.game.starts[2]
+
+
+def test_random_plays_whichever_race_it_gets(sixfold):
+    out = sixfold("play --race random --map Sandbox --minutes 0.05 --games 6 --seed 1")[1]
+    assert all(f"{race.lower()}-standard" in out for race in RACES) and "opponent" in out
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("weakness", ["aggressive", "greedy", "standard"])
+def test_the_choice_of_plan_converges_on_an_opponents_weakness(weakness, seed):
+    rng, history = np.random.default_rng(seed), []
+    for _ in range(60):
+        plan = choose_plan(repertoire(), TERRAN, ZERG, history)
+        won = rng.random() < (0.85 if plan.name.endswith(weakness) else 0.25)
+        history.append(About(plan=plan.name, result="Victory" if won else "Defeat"))
+    assert history[0].plan == "terran-standard"
+    assert sum(game.plan.endswith(weakness) for game in history[20:]) >= 30
+
+
+def test_a_plan_is_chosen_only_for_its_match_ups():
+    general, special = (plan for plan in repertoire() if plan.name in ("terran-aggressive", "terran-standard"))
+    plans = [general, replace(special, against=frozenset({ZERG}))]
+    assert [choose_plan(plans, TERRAN, enemy, []).name for enemy in (ZERG, TERRAN, 4)] == [
+        special.name,
+        *[general.name] * 2,
+    ]
