@@ -33,7 +33,7 @@ from sim.protocol.session import Session
 from sim.protocol.sockets import LocalSocket
 from world.archive import Archive
 
-MINUTES = 30
+MINUTES = 25
 
 
 def play(options: Namespace, race: str, vs: str, seed: int, watch: Watch | None = None) -> tuple[str, Summary]:

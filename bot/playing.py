@@ -1,5 +1,6 @@
 """Plays one game over a socket, and sums it up."""
 
+import gc
 from dataclasses import dataclass
 from itertools import count
 from time import perf_counter
@@ -78,10 +79,12 @@ async def join(bot: Sixfold, fixture: Fixture, ports: Portconfig | None, watch: 
     began = perf_counter()
     try:
         await bot.begin(await bot.client.join_game("Sixfold", Race(fixture.race), portconfig=ports), fixture.realtime)
+        gc.freeze()  # or each full collection would go through every module, and stall a step by a tenth of a second
         bot.journal.update(result=await _play_out(bot, fixture, watch))
     except ProtocolError as error:
         raise NeverBegan(f"the game ended or hung up before its first frame: {error}") from error
     finally:
+        gc.unfreeze()
         bot.journal.update(errors=bot.guard.errors, first_error=bot.guard.first_error)
         await bot.guard.run("saving", bot.journal.close)
     return _summary(bot, perf_counter() - began)

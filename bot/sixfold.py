@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from time import perf_counter
+from typing import Any
 
 from loguru import logger
 from s2clientprotocol import common_pb2, error_pb2, query_pb2
@@ -44,7 +45,8 @@ class Sixfold(BotAI):
         self.client.game_step = DECISION_LOOPS
         self.guard, self.journal = Guard(), Journal(loadout)
         self.managers: Managers | None = None
-        self.step_seconds: list[float] = []
+        self.step_seconds: list[float] = []  # its own work, without waiting for the game
+        self._waited = 0.0
         self.info, self.seen = api.ResponseGameInfo(), api.Observation()
 
     async def begin(self, player_id: int, realtime: bool) -> None:
@@ -73,7 +75,7 @@ class Sixfold(BotAI):
             await self.guard.run("sending", self._after_step)
 
     async def on_step(self, iteration: int) -> None:
-        began, outbox, run = perf_counter(), Outbox(), self.guard.run
+        began, self._waited, outbox, run = perf_counter(), 0.0, Outbox(), self.guard.run
         fallbacks = {
             "army": lambda: keep_fighting(self.seen, self.info, outbox),
             "workers": lambda: keep_mining(self.seen, outbox),
@@ -89,7 +91,7 @@ class Sixfold(BotAI):
         self.journal.update(loops=self.seen.game_loop, errors=self.guard.errors, first_error=self.guard.first_error)
         await run("saving", lambda: self.journal.save_if_due(self.socket.first))
         request = outbox.request(self.journal.new_tags())
-        self.step_seconds.append(perf_counter() - began)
+        self.step_seconds.append(perf_counter() - began - self._waited)
         if request.actions:
             await run("sending", lambda: self.client._execute(action=request))
 
@@ -120,14 +122,16 @@ class Sixfold(BotAI):
             clashes, self.managers.commander.clashes = self.managers.commander.clashes, []
             self.journal.recorder.note(clashes)
 
+    async def _ask(self, **query: Any) -> query_pb2.ResponseQuery:
+        began, response = perf_counter(), await self.client._execute(query=query)
+        self._waited += perf_counter() - began
+        return response.query
+
     async def _confirm(self, ability: int, place: Point) -> bool:
-        query = query_pb2.RequestQuery(ignore_resource_requirements=True)
-        query.placements.add(ability_id=ability, target_pos={"x": place[0], "y": place[1]})
-        response = await self.client._execute(query=query)
-        return [site.result for site in response.query.placements] == [error_pb2.Success]
+        site = {"ability_id": ability, "target_pos": {"x": place[0], "y": place[1]}}
+        answer = await self._ask(placements=[site], ignore_resource_requirements=True)
+        return [site.result for site in answer.placements] == [error_pb2.Success]
 
     async def _offered(self, tags: list[int]) -> dict[int, set[int]]:
-        response = await self.client._execute(
-            query=query_pb2.RequestQuery(abilities=[{"unit_tag": tag} for tag in tags])
-        )
-        return {unit.unit_tag: {generic(one.ability_id) for one in unit.abilities} for unit in response.query.abilities}
+        answer = await self._ask(abilities=[{"unit_tag": tag} for tag in tags])
+        return {unit.unit_tag: {generic(one.ability_id) for one in unit.abilities} for unit in answer.abilities}

@@ -82,7 +82,26 @@ class Commander:
     def orders(self, squads: list[Array], goals: Array, holding: Array, cornered: Array) -> Array:
         """One ORDER per unit. A squad that is `holding` settles round its goal instead of pressing on to it, and one
         that is `cornered` does not retreat."""
-        knowledge, opponents = self.knowledge, [self._opponents(squad) for squad in squads]
+        opponents, notes, self.clashes = [self._opponents(squad) for squad in squads], dict[int, np.void](), []
+        # A batch is padded to its largest squad, so those with nobody to fight go in one of their own.
+        busy, orders = np.array([len(foes) > 0 for foes in opponents]), []
+        for batch in (np.flatnonzero(which).tolist() for which in (busy, ~busy) if which.any()):
+            members, foes = ([sides[index] for index in batch] for sides in (squads, opponents))
+            fight = self._fight(members, foes, goals[batch], holding[batch], cornered[batch])
+            decision = self.policy(fight)
+            self.clashes += _clashes(fight, decision)
+            self.counts += decision.counts.sum(axis=0)
+            if decision.notes is not None:
+                noted = (decision.notes["use"] != 0) | (decision.notes["selected"] != 0)
+                notes |= dict(zip(fight.own["tag"][noted].tolist(), decision.notes[noted], strict=True))
+            orders.append(drop_repeats(decision.orders, fight.own)[fight.alive])
+        self._notes = notes
+        return np.concatenate(orders)
+
+    def _fight(
+        self, squads: list[Array], opponents: list[Array], goals: Array, holding: Array, cornered: Array
+    ) -> Fight:
+        knowledge = self.knowledge
         # Our towers join the squad that fights beside them.
         towers = (_within(knowledge.towers, foes, CONTACT) for foes in opponents)
         own = _batch(
@@ -90,7 +109,7 @@ class Commander:
         )
         upgrades = np.zeros(UPGRADE_COUNT, bool)
         upgrades[list(knowledge.frame.upgrades)] = True
-        fight = Fight(
+        return Fight(
             own,
             _batch(opponents),
             self._recall(own),
@@ -102,14 +121,6 @@ class Commander:
             self.matchups,
             cornered[:, None],
         )
-        decision = self.policy(fight)
-        self.clashes = _clashes(fight, decision)
-        self.counts += decision.counts.sum(axis=0)
-        self._notes = {}
-        if (notes := decision.notes) is not None:
-            noted = (notes["use"] != 0) | (notes["selected"] != 0)
-            self._notes = dict(zip(own["tag"][noted].tolist(), notes[noted], strict=True))
-        return drop_repeats(decision.orders, own)[fight.alive]
 
     def _recall(self, own: Array) -> Array:
         """Fills in which spells are not ready, and returns the last decision's notes."""

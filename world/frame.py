@@ -28,6 +28,7 @@ HAZARDS = {
 NOVA, NOVA_RADIUS = UnitTypeId.DISRUPTORPHASED.value, 2.5  # a Disruptor's ball, with room for its flight
 _NOT_UNITS = {effect.shown_as.value for spell in SPELLS for effect in spell.effects} - {0}
 _GENERIC = {ability.value: generic(ability.value) for ability in AbilityId}
+_CLOAKED, _VISIBLE = raw_pb2.Cloaked, raw_pb2.Visible
 _BUFF_BITS = {buff.id.value: buff.bit for buff in BUFFS}
 
 
@@ -117,34 +118,25 @@ def at(grid: Array, x: Array, y: Array) -> Array:
 def _row(unit: raw_pb2.Unit, jobs: list[Job]) -> tuple[float, ...]:
     """In the order of UNIT's fields. Adds the unit's jobs to `jobs`."""
     tag, place, orders = unit.tag, unit.pos, unit.orders
-    order = target = 0
+    order = target = buffs = 0
     target_x = target_y = 0.0
-    for index, one in enumerate(orders):
-        ability, aim = one.ability_id, one.target_world_space_pos
-        # A worker that is speed mining is at work, whatever its first order.
-        if index == 0 or (index == 1 and order == MOVE and _GENERIC[ability] in (GATHER, RETURN)):
-            order, target, target_x, target_y = _GENERIC[ability], one.target_unit_tag, aim.x, aim.y
-        if ability in BY_ABILITY:
-            jobs.append(Job(tag, ability, one.progress, one.target_unit_tag, aim.x, aim.y))
-    buffs = 0
-    for buff in unit.buff_ids:
-        buffs |= _BUFF_BITS.get(buff, 0)
-    cloaked = unit.cloak == raw_pb2.Cloaked
+    if count := len(orders):
+        for index, one in enumerate(orders):
+            ability, aim = one.ability_id, one.target_world_space_pos
+            # A worker that is speed mining is at work, whatever its first order.
+            if index == 0 or (index == 1 and order == MOVE and _GENERIC[ability] in (GATHER, RETURN)):
+                order, target, target_x, target_y = _GENERIC[ability], one.target_unit_tag, aim.x, aim.y
+            if ability in BY_ABILITY:
+                jobs.append(Job(tag, ability, one.progress, one.target_unit_tag, aim.x, aim.y))
+    if buff_ids := unit.buff_ids:
+        for buff in buff_ids:
+            buffs |= _BUFF_BITS.get(buff, 0)
+    cloaked = unit.cloak == _CLOAKED
     return (
-        *(
-            tag,
-            target,
-            unit.add_on_tag,
-            buffs,
-            place.x,
-            place.y,
-            unit.facing,
-            unit.radius,
-            unit.health,
-            unit.health_max,
-        ),
-        *(unit.shield, unit.energy, unit.build_progress, 0, unit.weapon_cooldown, target_x, target_y),
-        *(unit.unit_type, unit.vespene_contents, order, len(orders), unit.cargo_space_taken),
-        *(unit.attack_upgrade_level, unit.armor_upgrade_level),
-        *(unit.is_flying, cloaked or unit.display_type != raw_pb2.Visible, cloaked),
-    )
+        tag, target, unit.add_on_tag, buffs,
+        place.x, place.y, unit.facing, unit.radius, unit.health, unit.health_max, unit.shield, unit.energy,
+        unit.build_progress, 0, unit.weapon_cooldown, target_x, target_y,
+        unit.unit_type, unit.vespene_contents, order, count, unit.cargo_space_taken,
+        unit.attack_upgrade_level, unit.armor_upgrade_level,
+        unit.is_flying, cloaked or unit.display_type != _VISIBLE, cloaked,
+    )  # fmt: skip

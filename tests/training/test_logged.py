@@ -90,7 +90,8 @@ def test_only_a_better_model_is_recommended(data, monkeypatch):
     good, bad = load_policy("scripted"), load_policy("attack-move")
     judged = verdict.judge(bad, good, read_fights(data), 0, 1)
     assert len(judged.aside.new.won) == 4 and judged.standard.edge > 1
-    assert not (judged := replace(judged, aside=judged.standard)).objection
+    judged = replace(judged, aside=judged.standard)
+    assert not judged.objection
     worse = verdict.Comparison(judged.standard.new, judged.standard.old)
     assert "standard" in replace(judged, standard=worse).objection
     assert "aside" in replace(judged, aside=verdict.Comparison(judged.aside.old, judged.aside.old)).objection

@@ -28,7 +28,7 @@ def test_enemies_are_remembered_until_they_die_or_go_stale():
     memory = Memory(TYPES, (88, 88))
 
     def remembered():
-        memory.update(Frame.read(game.observe().observation, 93333))
+        memory.update(frame := Frame.read(game.observe().observation, 93333), frame.own[:0])
         return memory.army_value()
 
     assert remembered() == 200
