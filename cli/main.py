@@ -93,6 +93,25 @@ def maps(
 
 
 @app.command()
+def view(
+    file: Annotated[Path | None, Argument(help="A recorded game or a data folder; else the last game played.")] = None,
+    out: Annotated[Path | None, Option(help="The page to write; named after the game unless given.")] = None,
+) -> None:
+    """Turn a recorded game into one web page."""
+    from cli import view as command
+
+    command.view(data_folder(file), out and out.expanduser())
+
+
+@app.command()
+def doctor(data_dir: DataDir = None) -> None:
+    """Show what was found: the game, its maps, the model, and which engine would play."""
+    from cli import doctor as command
+
+    command.doctor(data_folder(data_dir))
+
+
+@app.command()
 def train(
     out: Annotated[Path, Option(help="Where to save the model.")] = Path("model.npz"),
     learner: Annotated[str | None, Option(help="rollout (the default), odds, table or classifier.")] = None,

@@ -57,7 +57,7 @@ def _clashes(fight: Fight, decision: Decision) -> list[Clash]:
         choices["type"], choices["action"] = fight.group_kinds[index, groups], chosen[groups]
         choices["count"] = members.sum(axis=1)
         choices["x"], choices["y"] = (members @ places(fight.own[index])).T / choices["count"]
-        choices["scores"] = np.nan if decision.scores is None else decision.scores[index, groups].clip(-6e4, 6e4)
+        choices["scores"] = np.nan if decision.scores is None else decision.scores[index, groups]
         own, enemy = select(fight.own[index], fight.alive[index]), select(fight.enemy[index], fight.them.present[index])
         clashes.append(Clash(own, enemy, choices))
     return clashes

@@ -53,6 +53,13 @@ class LoggedFight:
         return loops[values.min(axis=1) >= LEAST_VALUE]
 
     @cached_property
+    def closeness(self) -> Array:
+        """Of each of the moments, as shares of 1. Little is learnt where either side is far the stronger."""
+        values = self._values[1][self._values[1].min(axis=1) >= LEAST_VALUE]
+        evenness = values.min(axis=1) / values.max(axis=1)
+        return evenness / evenness.sum()
+
+    @cached_property
     def opening(self) -> int:
         """The first loop at which both armies have all but arrived."""
         loops, values = self._values

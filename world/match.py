@@ -43,7 +43,7 @@ TABLES = {
     ),
     # One row for each group in contact. `scores` are its Q-values, and NaN for an action that was not legal.
     "decisions": np.dtype(
-        [*_record(u4="fight loop", u2="type count", f2="x y", i1="action").descr, ("scores", "f2", 6)]
+        [*_record(u4="fight loop", u2="type count", f2="x y", i1="action").descr, ("scores", "f4", 6)]
     ),
     "deaths": _record(u4="fight loop tag", u2="type", u1="side"),
 }

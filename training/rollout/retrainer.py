@@ -70,7 +70,7 @@ class Retrainer(RolloutLearner):
         self.fights, self.old = fights, self.layers
         self.anchors = np.zeros((0, len(self.features)), np.float16)
         # There is most to learn where most was lost.
-        self._stakes = np.array([fight.losses @ [1, 0.3] for fight in fights]) ** 0.5
+        self._stakes = np.array([fight.losses @ [1, 0.1] for fight in fights]) ** 0.5
         self._sizes = np.array([len(fight.units(fight.opening)) for fight in fights])
 
     def tasks(self, number: int, rng: np.random.Generator) -> list[Callable[[], Any]]:
@@ -93,7 +93,10 @@ class Retrainer(RolloutLearner):
 
     def _moments(self, chances: Array, count: int, rng: np.random.Generator) -> list[tuple[LoggedFight, int]]:
         fights = (self.fights[index] for index in rng.choice(len(chances), count, p=chances))
-        return [(one, one.opening if rng.random() < 0.5 else int(rng.choice(one.moments))) for one in fights]
+        return [
+            (one, one.opening if rng.random() < 0.5 else int(rng.choice(one.moments, p=one.closeness)))
+            for one in fights
+        ]
 
     def learn(self, results: Iterator[Any], number: int, rng: np.random.Generator) -> int:
         self.anchors = np.concatenate([self.anchors, next(results)])[-MOST_ANCHORS:]
