@@ -55,6 +55,16 @@ DOCTRINES = {
         detector="Overseer",
         overflow=("Hatchery",),
         most_overflow=7,
-        defence=("SpawningPool", "Zergling", "Zergling", "Zergling", "Queen", "SpineCrawler", "RoachWarren"),
+        defence=(
+            "SpawningPool",
+            "Zergling",
+            "Zergling",
+            "Zergling",
+            "Queen",
+            "SpineCrawler",
+            "RoachWarren",
+            "Queen",
+            "SpineCrawler",
+        ),
     ),
 }

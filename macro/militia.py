@@ -5,15 +5,18 @@ import numpy as np
 from gamedata import traits
 from gamedata.tables import Array, select
 from macro.crew import Crew
-from world.knowledge import Knowledge
-from world.orders import ATTACK
+from world.knowledge import MOB, Knowledge
+from world.orders import ATTACK, GATHER
 from world.outbox import Outbox
 from world.units import centre, distance_to, distances, is_within
 
 MILITIA_RADIUS = 10  # round a town hall
 SITE_RADIUS = 22  # likewise, for buildings that the enemy puts up there
 VALUE_PER_MILITIAMAN = 20
-LEAST_MILITIA_LIFE = 11
+HOPELESS = 50  # the value of raiders, for each worker, beyond which the workers run instead
+LEAST_MILITIA_LIFE = 6
+AT_THE_HALL = 6  # cells, at which a mob of workers is fought
+OUTNUMBERED = 1.5  # our workers for each of a mob, with which they go out to it
 PER_TOWER, PER_OTHER = 5, 3  # workers that tear down a site before it is finished
 LONG_RANGE = 3  # cells
 
@@ -28,12 +31,14 @@ class Militia:
         knowledge, workers = self.knowledge, self.knowledge.workers
         if not (len(knowledge.intruders) or self.members):
             return
+        if self._is_mob(knowledge.intruders):
+            self._call_home()
         (raiders, sites), fit = self._enemies(), set[int]()
         if (needed := self._needed(raiders, sites)) > 0:
             targets = np.concatenate([raiders, sites])
-            reach = SITE_RADIUS + MILITIA_RADIUS if len(sites) else 1.5 * MILITIA_RADIUS
+            reach = SITE_RADIUS + MILITIA_RADIUS if len(sites) or self._is_mob(raiders) else 1.5 * MILITIA_RADIUS
             able = is_within(workers, targets, reach) & (workers["life"] + workers["shield"] > LEAST_MILITIA_LIFE)
-            if needed < 3 * able.sum() or not len(raiders):
+            if knowledge.worth(knowledge.lacking(raiders, traits.WORKER)) <= HOPELESS * able.sum():
                 fit = set(workers["tag"][able].tolist())
                 while len(self.members & fit) < needed and (tag := self.crew.borrow(centre(targets), outbox, fit)):
                     self.members.add(tag)
@@ -42,6 +47,12 @@ class Militia:
             self.crew.give_back(tag)
         self.members &= fit
         self._attack(raiders, sites, outbox)
+
+    def _call_home(self) -> None:
+        """Builders that a mob is about to catch alone."""
+        knowledge, workers = self.knowledge, self.knowledge.workers
+        alone = ~is_within(workers, knowledge.halls, MILITIA_RADIUS) & is_within(workers, knowledge.intruders, 8)
+        self.crew.returning.update(set(workers["tag"][alone & (workers["order"] != GATHER)].tolist()) - self.members)
 
     def _enemies(self) -> tuple[Array, Array]:
         """Units, and unfinished buildings that no finished tower covers."""
@@ -52,9 +63,19 @@ class Militia:
         towers = knowledge.having(knowledge.threats, traits.STRUCTURE)
         sites = select(buildings, is_within(buildings, halls, SITE_RADIUS) & ~is_within(buildings, towers, 8))
         near = is_within(units, halls, MILITIA_RADIUS) | is_within(units, sites, MILITIA_RADIUS)
+        if self._is_mob(units):
+            # Our workers fight best where they stand together, and go out only once they are many more.
+            miners = select(knowledge.workers, is_within(knowledge.workers, halls, MILITIA_RADIUS))
+            has_come = is_within(units, halls, AT_THE_HALL).any() or is_within(units, miners, 2).any()
+            near = is_within(units, halls, SITE_RADIUS) & (has_come or len(miners) > OUTNUMBERED * len(units)) | (
+                near & bool(len(sites))
+            )
         armed = knowledge.is_armed(sites)
         sites = select(sites, armed) if armed.any() else knowledge.lacking(sites, traits.REFINERY)
         return select(units, near & ~is_within(units, towers, 8)), sites
+
+    def _is_mob(self, units: Array) -> bool:
+        return len(self.knowledge.having(units, traits.WORKER)) >= MOB
 
     def _needed(self, raiders: Array, sites: Array) -> int:
         knowledge, everyone = self.knowledge, np.concatenate([raiders, sites])

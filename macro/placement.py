@@ -82,8 +82,7 @@ class Placement:
         return self.banned.get(place, 0) > self.knowledge.frame.loop
 
     def _is_safe(self, place: Point) -> bool:
-        foes = self.knowledge.lacking(self.knowledge.foes, traits.WORKER)
-        return not (distance_to(foes, place) < DANGER_RADIUS).any()
+        return not (distance_to(self.knowledge.menaces, place) < DANGER_RADIUS).any()
 
     def _expansions(self) -> list[Point]:
         """Minerals that lie on a site rule it out until they are gone."""
@@ -159,7 +158,7 @@ class Placement:
             own_ground[window(x, y, 1, 1)] = False
         for place in self.banned:
             own_ground[window(*place, 2, 2)] = False
-        for x, y in knowledge.lacking(knowledge.foes, traits.WORKER)[["x", "y"]].tolist():
+        for x, y in knowledge.menaces[["x", "y"]].tolist():
             own_ground[window(x, y, DANGER_RADIUS, DANGER_RADIUS)] = False
         room = fits(clear, width, height, 1 if near or on_creep else LANE) & fits(own_ground, width, height)
         if TYPES["traits"][kind] & traits.NEEDS_POWER:

@@ -8,7 +8,7 @@ from gamedata.recipes import generic
 from gamedata.tables import select
 from macro.crew import Crew
 from macro.wall import Wall
-from world.knowledge import Knowledge
+from world.knowledge import MOB, Knowledge
 from world.outbox import Outbox
 from world.units import distance_to, is_within
 
@@ -29,7 +29,13 @@ class Repairs:
         hurt = select(structures, structures["life"] < 0.97 * structures["life_max"] * structures["built"])
         if not (len(hurt) or self.jobs):
             return
-        attacked, wanted = is_within(hurt, knowledge.lacking(knowledge.foes, traits.WORKER), DANGER), {}
+        attacked, wanted = is_within(hurt, knowledge.menaces, DANGER), {}
+        # Against a mob of workers, every one of ours is needed at home.
+        can_repair = (
+            knowledge.kit.worker == REPAIR.caster.value
+            and knowledge.frame.minerals > 5
+            and len(knowledge.having(knowledge.intruders, traits.WORKER)) < MOB
+        )
         for building, is_attacked in zip(hurt, attacked.tolist(), strict=True):
             tag, share, place = (
                 int(building["tag"]),
@@ -39,7 +45,7 @@ class Repairs:
             if building["built"] < 1:
                 if is_attacked and share < FALLING:
                     outbox.give(tag, CANCEL)
-            elif knowledge.kit.worker == REPAIR.caster.value and knowledge.frame.minerals > 5:
+            elif can_repair:
                 is_vital = bool(knowledge.is_armed(building) or self.wall.ground[int(place[1]), int(place[0])])
                 wanted[tag] = place, (UNDER_FIRE * is_vital if is_attacked else int(is_vital or share < BURNING))
         self._staff({tag: job for tag, job in wanted.items() if job[1]}, outbox)

@@ -16,6 +16,7 @@ from world.units import centre, distance_to, is_within, places
 
 BASE_RADIUS = 10  # a town hall's resources lie within this
 THREAT_RADIUS = 16  # round each of our buildings
+MOB = 4  # enemy workers, which are then no scouts
 HOME_BOUND = 2  # a unit that is this many times faster on creep stays there
 _SPREADS_CREEP = (TYPES["creep"] > 0) & (TYPES["traits"] & traits.WALKABLE != 0)
 
@@ -62,6 +63,12 @@ class Knowledge:
 
     def is_armed(self, units: Array) -> Array:
         return self.catalog.weapons["damage"][units["type"]].any(axis=-1)
+
+    @property
+    def menaces(self) -> Array:
+        """The foes that a builder should keep away from."""
+        is_mob = len(self.having(self.intruders, traits.WORKER)) >= MOB
+        return self.foes if is_mob else self.lacking(self.foes, traits.WORKER)
 
     @property
     def seconds(self) -> float:

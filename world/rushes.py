@@ -10,7 +10,7 @@ from gamedata.recipes import RECIPES
 from gamedata.tables import LOOPS_PER_SECOND, clock, select, type_id
 from gamedata.units import RACES
 from maps.atlas import State
-from world.knowledge import Knowledge
+from world.knowledge import MOB, Knowledge
 from world.units import distance_to
 
 POOL, ZERGLING = type_id("SpawningPool"), type_id("Zergling")
@@ -87,10 +87,10 @@ class Rushes:
         self._pool_begun = begun.min(initial=self._pool_begun)
         from_them = np.min([distance_to(buildings, start) for start in knowledge.enemy_starts or [(-99, -99)]], axis=0)
         producers, near_us = np.isin(kinds, _PRODUCERS), distance_to(buildings, knowledge.home) < NEAR_HOME
-        self._main_seen_for += bool((~buildings["hidden"] & (from_them < 1)).any()) and seconds > FIRST_PRODUCER
+        self._main_seen_for += seconds > FIRST_PRODUCER and self._is_in_their_main()
         bare = self._main_seen_for > 40 and not producers.any() and knowledge.enemy_race != RACES["Zerg"]
         return {
-            Rush.WORKERS: (distance_to(workers, knowledge.home) < NEAR_HOME).sum() >= 5,
+            Rush.WORKERS: (distance_to(workers, knowledge.home) < NEAR_HOME).sum() > MOB,
             Rush.POOL: (self._pool_begun < EARLY_POOL and self._lacks_natural(EARLY_POOL))
             or (seconds < EARLY_ZERGLINGS and (enemy["type"] == ZERGLING).sum() > 3),
             Rush.CANNONS: (np.isin(kinds, _FOOTHOLDS) & near_us).any(),
@@ -99,6 +99,10 @@ class Rushes:
             Rush.ONE_BASE: (producers.sum() >= 3 or self._pool_begun < LATEST_HATCHERY)
             and self._lacks_natural(LATEST_NATURAL if producers.any() else LATEST_HATCHERY),
         }
+
+    def _is_in_their_main(self) -> bool:
+        knowledge, main = self.knowledge, self.knowledge.enemy_home
+        return bool(main and (distance_to(knowledge.workers, main) < 15).any())
 
     def _lacks_natural(self, since: float) -> bool:
         knowledge, atlas = self.knowledge, self.knowledge.atlas

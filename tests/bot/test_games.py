@@ -120,13 +120,14 @@ def test_it_counts_rich_refineries_and_survives_a_lone_mineral_field():
     assert session.game.players["collected_gas"][1] > 100
 
 
-def test_workers_hold_off_a_worker_rush():
+@pytest.mark.parametrize("name", ["Sandbox", "Terraces"])
+@pytest.mark.parametrize(("race", "worker"), [("Terran", "SCV"), ("Protoss", "Probe"), ("Zerg", "Drone")])
+def test_workers_hold_off_a_worker_rush(race, worker, name):
     def prepare(game):
-        game.game.tell([unit["slot"] for unit in game.all("Drone", 2)[:9]], 3674, 0, 14.0, 15.0)
+        game.game.tell([unit["slot"] for unit in game.all("Probe", 2)], 3674, 0, *game.game.starts[1])
 
-    play(session := Sandbox(prepare), 1.7)
-    assert len(session.all("Drone", 2)) == 3
-    assert len(session.all("SCV")) >= 8
+    play(session := Sandbox(prepare, build(name)), 2, race=race, enemy="Protoss")
+    assert not session.all("Probe", 2) and len(session.all(worker)) >= 6
 
 
 def test_a_cloaked_raider_is_scanned_and_shot():
