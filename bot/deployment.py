@@ -51,6 +51,14 @@ class Deployment:
         self.goals: list[tuple[Point, Point]] = []  # where each squad is, and where it is going
         self._waiting_since: int | None = None
 
+    @property
+    def stays_inside(self) -> bool:
+        """Whether no squad is to leave the main."""
+        if not (self.wall.ramp and self.rally == self.wall.inside):
+            return False
+        goals = np.array([goal for _, goal in self.goals]).reshape(-1, 2)
+        return bool(at(self.wall.ramp.main, *goals.T).all())
+
     def choose_rally(self) -> None:
         """Inside the wall until there is a second base to guard, and then in front of the foremost."""
         knowledge, atlas, halls = self.knowledge, self.knowledge.atlas, self.knowledge.halls

@@ -72,7 +72,7 @@ class Managers:
         strategy, deployment = self.strategy, self.deployment
         thinking: dict[str, Duty] = {"strategy": strategy.decide, "rally": deployment.choose_rally}
         return (thinking if thinks else {}) | {
-            "wall": lambda: self.wall.keep(deployment.rally == self.wall.inside, outbox),
+            "wall": lambda: self.wall.keep(deployment.stays_inside, outbox),
             "bunkers": lambda: man_bunkers(self.knowledge, not strategy.is_offensive, outbox),
             "queens": lambda: self.queens.step(deployment.rally, outbox),
             "readiness": lambda: self.commander.ask(self.offered),

@@ -4,21 +4,23 @@ import numpy as np
 
 from gamedata import traits
 from gamedata.recipes import BY_ABILITY, How
-from gamedata.tables import select
+from gamedata.tables import Array, select
 from gamedata.units import RACES
 from macro.crew import Crew
 from world.knowledge import Knowledge
-from world.orders import SMART
+from world.orders import CANCEL, SMART
 from world.outbox import Outbox
 from world.units import distance_to
 
 RESUME_EVERY = 120  # loops
+STALLED_LOOPS = 900
 
 
 class AbandonedSites:
     def __init__(self, knowledge: Knowledge, crew: Crew) -> None:
         self.knowledge, self.crew = knowledge, crew
         self._next_resume = 0
+        self._progress: dict[int, tuple[float, int]] = {}  # by site: how far it has come, and since when
 
     def resume(self, outbox: Outbox) -> None:
         """A Terran building whose worker has died needs another."""
@@ -26,6 +28,7 @@ class AbandonedSites:
         if knowledge.race != RACES["Terran"] or frame.loop < self._next_resume:
             return
         sites = knowledge.lacking(select(knowledge.structures, knowledge.structures["built"] < 1), traits.ADDON)
+        self._give_up_stalled(sites, outbox)
         jobs = [job for job in frame.jobs if BY_ABILITY[job.ability].how is How.BUILD]
         builders = select(frame.own, np.isin(frame.own["tag"], np.array([job.maker for job in jobs], np.uint64)))
         for tag, x, y, radius in sites[["tag", "x", "y", "radius"]].tolist():
@@ -37,3 +40,11 @@ class AbandonedSites:
             if safe and not manned and (worker := self.crew.hire((x, y), outbox)):
                 outbox.give(worker, SMART, tag)
                 self._next_resume = frame.loop + RESUME_EVERY
+
+    def _give_up_stalled(self, sites: Array, outbox: Outbox) -> None:
+        """One that no worker gets to would be waited for for ever."""
+        loop, before, self._progress = self.knowledge.frame.loop, self._progress, {}
+        for tag, built in sites[["tag", "built"]].tolist():
+            self._progress[tag] = before[tag] if before.get(tag, (-1,))[0] == built else (built, loop)
+            if loop > self._progress[tag][1] + STALLED_LOOPS and not len(self.knowledge.intruders):
+                outbox.give(tag, CANCEL)

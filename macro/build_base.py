@@ -43,7 +43,7 @@ class BuildBase:
         cap = frame.cap + provides[structures["type"][soon]].sum()
         appetite = sum(supply * stock.nearly_finished[kind] for kind, supply in self._appetite.items())
         # No more can be trained than is mined.
-        appetite = max(min(appetite, 0.36 * len(self.knowledge.workers) + stock.minerals / 100 - 2), 2)
+        appetite = max(min(appetite, 0.42 * len(self.knowledge.workers) + stock.minerals / 100 - 3), 2)
         for _ in range(2):
             coming = cap + stock.coming(self.supply) * provides[self.supply.product]
             if not (coming < SUPPLY_LIMIT and coming - frame.supply < appetite and await self.shop.buy(self.supply)):

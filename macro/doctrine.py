@@ -48,7 +48,7 @@ DOCTRINES = {
         wall=("Gateway", "CyberneticsCore", ""),
     ),
     RACES["Zerg"]: Doctrine(
-        {"Hatchery": 2.6, "SpawningPool": 2, "Queen": 2.6, "RoachWarren": 5, "HydraliskDen": 5},
+        {"Hatchery": 2.6, "SpawningPool": 2, "Queen": 3, "RoachWarren": 5, "HydraliskDen": 5},
         anti_air="Hydralisk",
         hunter="Mutalisk",
         tower="SporeCrawler",

@@ -18,6 +18,8 @@ LEAST_MILITIA_LIFE = 6
 AT_THE_HALL = 6  # cells, at which a mob of workers is fought
 OUTNUMBERED = 1.5  # our workers for each of a mob, with which they go out to it
 PER_TOWER, PER_OTHER = 5, 3  # workers that tear down a site before it is finished
+TOWER_REACH = 10
+SHADOW_SECONDS = 180  # until which an enemy worker is followed all round the base, to see what it builds
 LONG_RANGE = 3  # cells
 
 
@@ -61,8 +63,10 @@ class Militia:
         seen = select(knowledge.intruders, ~knowledge.intruders["flying"] & ~knowledge.intruders["hidden"])
         units, buildings = knowledge.lacking(seen, traits.STRUCTURE), knowledge.having(seen, traits.STRUCTURE)
         towers = knowledge.having(knowledge.threats, traits.STRUCTURE)
-        sites = select(buildings, is_within(buildings, halls, SITE_RADIUS) & ~is_within(buildings, towers, 8))
+        sites = select(buildings, is_within(buildings, halls, SITE_RADIUS) & ~is_within(buildings, towers, TOWER_REACH))
         near = is_within(units, halls, MILITIA_RADIUS) | is_within(units, sites, MILITIA_RADIUS)
+        if knowledge.seconds < SHADOW_SECONDS and len(knowledge.having(units, traits.WORKER)) == len(units):
+            near |= is_within(units, halls, SITE_RADIUS) & (not self._is_mob(units))
         if self._is_mob(units):
             # Our workers fight best where they stand together, and go out only once they are many more.
             miners = select(knowledge.workers, is_within(knowledge.workers, halls, MILITIA_RADIUS))
@@ -72,7 +76,7 @@ class Militia:
             )
         armed = knowledge.is_armed(sites)
         sites = select(sites, armed) if armed.any() else knowledge.lacking(sites, traits.REFINERY)
-        return select(units, near & ~is_within(units, towers, 8)), sites
+        return select(units, near & ~is_within(units, towers, TOWER_REACH)), sites
 
     def _is_mob(self, units: Array) -> bool:
         return len(self.knowledge.having(units, traits.WORKER)) >= MOB

@@ -4,6 +4,8 @@ Each plot has a lane of walkable ground all round it, wide enough for a tank. So
 unit in, whatever else is built. A plot includes the room for an add-on; supply buildings share theirs.
 """
 
+from math import dist
+
 import numpy as np
 
 from gamedata import traits
@@ -59,7 +61,11 @@ class Placement:
         if kind != knowledge.kit.supply or near or self._lacks_power(kind, taken):
             corner = self._plot(kind, size + 2 * (kind in TAKES_ADDON), size, taken, near)
             return corner and (corner[0] + size / 2, corner[1] + size / 2)
-        for place in self.supply_sites:
+        # A building that goes up beside an unfinished one may shut its builder in.
+        rising = knowledge.structures[["x", "y"]][knowledge.structures["built"] < 1].tolist() + [
+            place for _, place in planned
+        ]
+        for place in (one for one in self.supply_sites if all(dist(one, other) > size * 1.5 for other in rising)):
             if place not in spoken_for and not taken[window(*place, size, size)].any() and self._is_safe(place):
                 return place
         for across, up in (SUPPLY_PLOT, (1, 1)):

@@ -1,7 +1,5 @@
 """Buildings in trouble: workers repair them, and a site that is about to fall is cancelled."""
 
-from sc2.ids.ability_id import AbilityId
-
 from gamedata import traits
 from gamedata.abilities.terran import REPAIR
 from gamedata.recipes import generic
@@ -9,10 +7,11 @@ from gamedata.tables import select
 from macro.crew import Crew
 from macro.wall import Wall
 from world.knowledge import MOB, Knowledge
+from world.orders import CANCEL
 from world.outbox import Outbox
 from world.units import distance_to, is_within
 
-MEND, CANCEL = generic(REPAIR.id.value), AbilityId.CANCEL.value
+MEND = generic(REPAIR.id.value)
 DANGER = 9  # cells
 FALLING = 0.08  # of a site's full life
 BURNING = 0.6  # of its life, below which any building is worth the trip

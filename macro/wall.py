@@ -74,11 +74,15 @@ class Wall:
         foes = select(
             knowledge.foes, ~knowledge.foes["flying"] & (distance_to(knowledge.foes, self.ramp.top) < SHUT_WITHIN)
         )
+        # An army that is to stay inside would be drawn out by what it sees below.
+        is_shut = bool(len(foes)) or (
+            is_manned and len(knowledge.lacking(knowledge.intruders, traits.WORKER | traits.FLYING)) > 1
+        )
         near = select(knowledge.structures, distance_to(knowledge.structures, self.ramp.top) < BEHIND)
         for tag, kind, built, order in near[["tag", "type", "built", "order"]].tolist():
             bits = TYPES["traits"][kind]
-            if built >= 1 and bits & traits.DEPOT and not order and bool(bits & traits.WALKABLE) == bool(len(foes)):
-                outbox.give(tag, RAISE if len(foes) else LOWER)
+            if built >= 1 and bits & traits.DEPOT and not order and bool(bits & traits.WALKABLE) == is_shut:
+                outbox.give(tag, RAISE if is_shut else LOWER)
             elif built >= 1 and kind in knowledge.catalog.trainers and tag not in self._rallied:
                 self._rallied.add(tag)
                 outbox.give(tag, RALLY, place=self.inside)

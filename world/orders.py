@@ -7,6 +7,7 @@ from gamedata.tables import NOWHERE, Array
 
 ATTACK, MOVE, SMART = AbilityId.ATTACK.value, AbilityId.MOVE.value, AbilityId.SMART.value
 GATHER, RETURN = AbilityId.HARVEST_GATHER.value, AbilityId.HARVEST_RETURN.value
+CANCEL = AbilityId.CANCEL.value
 SAME_PLACE = 0.5  # cells
 
 # An ability of 0 is no order. An order aims at the unit `target`, else at (x, y), else at nothing.
