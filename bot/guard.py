@@ -21,7 +21,9 @@ class Overtime(Exception):
 
 
 class Guard:
-    def __init__(self) -> None:
+    def __init__(self, is_strict: bool = False) -> None:
+        """A strict one lets the first exception through."""
+        self.is_strict = is_strict
         self.errors, self.first_error, self.loop = 0, "", 0
         self._failures: Counter[tuple[str, type]] = Counter()
         self._benched: dict[str, int] = {}  # until which loop
@@ -49,8 +51,10 @@ class Guard:
             isinstance(error, ProtocolError) and "already ended" in str(error)
         ):
             return
-        self.errors += 1
         self.first_error = self.first_error or f"{name} {type(error).__name__}"
+        if self.is_strict:
+            raise error
+        self.errors += 1
         self._failures[name, type(error)] += 1
         times = self._failures[name, type(error)]
         if isinstance(error, Overtime):

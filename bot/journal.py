@@ -25,7 +25,7 @@ def tag(text: str) -> str:
 
 class Journal:
     def __init__(self, loadout: Loadout) -> None:
-        now, self.archive = datetime.now(UTC), loadout.archive
+        now, self.archive, self.replay = datetime.now(UTC), loadout.archive, loadout.replay
         self.about = About(loadout.engine, started=f"{now:%Y-%m-%dT%H:%M:%SZ}", model=loadout.model)
         self.update(opponent=loadout.opponent)
         self.path = self.archive and self.archive.new_match_path(now, self.about.opponent)
@@ -57,7 +57,7 @@ class Journal:
         if not (self.archive and self.path):
             return
         try:
-            (self.recorder.match(self.about) if self.recorder else Match(self.about)).save(self.path)
+            self._match().save(self.path)
             if map_parts and not (path := self.archive.map_path(self.about.map)).exists():
                 write_atomically(path, zipped(map_parts))
         except (Mistake, OSError) as error:
@@ -65,7 +65,12 @@ class Journal:
                 logger.warning("the match data is not saved: {}", error)
             self._has_complained = True
 
+    def _match(self) -> Match:
+        return self.recorder.match(self.about) if self.recorder else Match(self.about)
+
     def close(self) -> None:
         self.save()
+        if self.replay:
+            self._match().save(self.replay)
         if self.archive:
             self.archive.make_room()

@@ -1,6 +1,7 @@
 """What the bot brings to a game."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from combat.policies import Policy
 from macro.plan import Plan, repertoire
@@ -15,3 +16,5 @@ class Loadout:
     archive: Archive | None = None  # None keeps no match data
     opponent: str = ""
     engine: str = "sim"  # only written down
+    replay: Path | None = None  # where to put a copy of the match data
+    debug: bool = False  # draws in the game, logs refused orders, and stops at the first exception

@@ -57,8 +57,18 @@ class Summary:
     actions: dict[str, int]
 
 
+def ladder_ports(start: int) -> Portconfig:
+    """As ladder bots derive them from their start port."""
+    return Portconfig(server_ports=[start + 2, start + 3], player_ports=[[start + 4, start + 5]])
+
+
 async def host(
-    socket: Socket, map_path: str, fixture: Fixture, loadout: Loadout, watch: Watch | None = None
+    socket: Socket,
+    map_path: str,
+    fixture: Fixture,
+    loadout: Loadout,
+    watch: Watch | None = None,
+    ports: Portconfig | None = None,
 ) -> Summary:
     """Creates the game, and plays it."""
     request = api.RequestCreateGame(
@@ -71,7 +81,7 @@ async def host(
     if created.HasField("error"):
         reason = created.error_details or api.ResponseCreateGame.Error.Name(created.error)
         raise Mistake(f"the game cannot start on {map_path}: {reason}")
-    return await join(Sixfold(loadout, socket), fixture, None, watch)
+    return await join(Sixfold(loadout, socket), fixture, ports, watch)
 
 
 async def join(bot: Sixfold, fixture: Fixture, ports: Portconfig | None, watch: Watch | None = None) -> Summary:

@@ -12,7 +12,9 @@ from sc2.client import Client
 from sc2.game_data import GameData
 from sc2.game_info import GameInfo
 from sc2.game_state import GameState
+from sc2.ids.ability_id import AbilityId
 
+from bot.drawing import draw
 from bot.guard import Guard
 from bot.journal import Journal
 from bot.last_resort import keep_fighting, keep_mining
@@ -24,6 +26,7 @@ from combat.fight import DECISION_LOOPS
 from gamedata.catalog import Catalog
 from gamedata.names import as_text
 from gamedata.recipes import generic
+from gamedata.tables import clock
 from maps.terrain import Point, unpack
 from world.frame import Frame
 from world.knowledge import Knowledge
@@ -43,7 +46,7 @@ class Sixfold(BotAI):
         self.loadout, self.socket = loadout, Translator(socket)
         self.client = Client(self.socket)
         self.client.game_step = DECISION_LOOPS
-        self.guard, self.journal = Guard(), Journal(loadout)
+        self.guard, self.journal = Guard(loadout.debug), Journal(loadout)
         self.managers: Managers | None = None
         self.step_seconds: list[float] = []  # its own work, without waiting for the game
         self._waited = 0.0
@@ -70,6 +73,8 @@ class Sixfold(BotAI):
         self.seen, self.info = response.observation, info.game_info
         self.guard.loop = self.seen.game_loop
         await self.guard.run("python-sc2", lambda: self._prepare_step(GameState(response), info))
+        for late in response.action_errors if self.loadout.debug else ():
+            self._log_refusal(late.ability_id, late.result)
         await self.on_step(iteration)
         if hasattr(self, "state"):
             await self.guard.run("sending", self._after_step)
@@ -84,6 +89,8 @@ class Sixfold(BotAI):
             for name, duty in self.managers.duties(outbox).items():
                 if not await run(name, duty) and (orphans := Managers.OWNS.get(name)):
                     await run("last resort", fallbacks[orphans])
+            if self.loadout.debug:
+                draw(self.managers, self.client)
             await run("recording", self._record)
         else:
             for fallback in fallbacks.values():
@@ -93,7 +100,17 @@ class Sixfold(BotAI):
         request = outbox.request(self.journal.new_tags())
         self.step_seconds.append(perf_counter() - began - self._waited)
         if request.actions:
-            await run("sending", lambda: self.client._execute(action=request))
+            await run("sending", lambda: self._send(request))
+
+    async def _send(self, request: api.RequestAction) -> None:
+        results = (await self.client._execute(action=request)).action.result
+        for action, result in zip(request.actions, results, strict=False) if self.loadout.debug else ():
+            self._log_refusal(action.action_raw.unit_command.ability_id, result)
+
+    def _log_refusal(self, ability: int, result: int) -> None:
+        if result != error_pb2.Success:
+            refusal = error_pb2.ActionResult.Name(result)
+            logger.warning("{}: {} was refused: {}", clock(self.seen.game_loop), AbilityId(ability).name, refusal)
 
     def _perceive(self) -> None:
         frame = Frame.read(self.seen, self.base_build)
@@ -114,12 +131,13 @@ class Sixfold(BotAI):
         plan = choose_plan(loadout.plans, knowledge.race, knowledge.enemy_race, history)
         journal.update(race=common_pb2.Race.Name(knowledge.race), plan=plan.name)
         logger.info("playing the plan {}", plan.name)
-        journal.recorder = Recorder(knowledge) if loadout.archive else None
+        journal.recorder = Recorder(knowledge) if loadout.archive or loadout.replay else None
         return Managers(knowledge, plan, loadout.policy, self._confirm, self._offered)
 
     def _record(self) -> None:
-        if self.managers and self.journal.recorder:
-            clashes, self.managers.commander.clashes = self.managers.commander.clashes, []
+        assert self.managers
+        clashes, self.managers.commander.clashes = self.managers.commander.clashes, []
+        if self.journal.recorder:
             self.journal.recorder.note(clashes)
 
     async def _ask(self, **query: Any) -> query_pb2.ResponseQuery:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
@@ -35,7 +36,7 @@ app.add_typer(ladder_commands.app, name="ladder")
 
 @app.command()
 def play(
-    vs: Annotated[str, Option(help="A level from VeryEasy to CheatInsane, or a bot's folder or zip.")] = "Hard",
+    vs: Annotated[str, Option(help="A level from VeryEasy to CheatInsane, human, or a bot's folder or zip.")] = "Hard",
     race: Annotated[str | None, Option(help="terran, protoss, zerg or random; the plan's, or else terran.")] = None,
     enemy_race: EnemyRace = "random",
     enemy_build: EnemyBuild = "random",
@@ -48,8 +49,9 @@ def play(
     jobs: Jobs = 1,
     minutes: Annotated[float | None, Option(help="Call a tie after this much game time.")] = 60,
     realtime: Realtime = False,
-    replay: Annotated[Path | None, Option(help="Save the real game's replay under this name, as .SC2Replay.")] = None,
+    replay: Annotated[Path | None, Option(help="Record the game here; the real game's replay goes beside it.")] = None,
     data_dir: DataDir = None,
+    debug: Annotated[bool, Option("--debug", help="Draw in the game, log refusals, stop at an exception.")] = False,
     as_json: Json = False,
 ) -> None:
     """Play against the computer or another bot."""
@@ -60,7 +62,8 @@ def play(
     fixture = command.parse_fixture(
         None if rival else vs, race, enemy_race, enemy_build, rolled(seed), minutes, realtime
     )
-    command.play(fixture, rival, engine, map_, loadout, games, jobs, replay and replay.expanduser(), as_json)
+    loadout = replace(loadout, replay=replay and replay.expanduser(), debug=debug)
+    command.play(fixture, rival, engine, map_, loadout, games, jobs, as_json)
 
 
 @app.command()

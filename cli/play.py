@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Final, Literal
 
 from s2clientprotocol import common_pb2
 from s2clientprotocol import sc2api_pb2 as api
@@ -13,7 +15,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from bot.installation import Installation, NotInstalled
 from bot.loadout import Loadout
 from bot.playing import Fixture, Summary, host
-from bot.real_game import play_real_game
+from bot.real_game import Guest, person, play_real_game
 from bot.sixfold import Sixfold, Watch
 from cli.choices import BUILDS, RACE_CHOICES, check_minutes, level_of
 from cli.console import compile_engine, notes, print_json, printable, progress, results, start_logging
@@ -31,6 +33,8 @@ from world.archive import Archive
 ENGINE_NAMES = {"sim": "the practice engine", "sc2": "StarCraft II"}
 SEEDS = 1 << 32
 REPORT_LOOPS = 2688  # two minutes of game time between lines of progress, where there is no terminal
+HUMAN: Final = "human"
+Rival = Package | Literal["human"] | None  # in place of the computer
 
 
 @dataclass(frozen=True)
@@ -40,8 +44,7 @@ class Booking:
     venue: Board | Path  # a path is a map of the real game
     fixture: Fixture
     loadout: Loadout
-    replay: Path | None
-    rival: Package | None  # another bot, in place of the computer
+    rival: Rival
     is_one_of_many: bool = False
 
     @property
@@ -49,15 +52,17 @@ class Booking:
         return self.loadout.engine
 
 
-def find_rival(vs: str) -> Package | None:
-    """The bot that `--vs` names, or None for a level."""
+def find_rival(vs: str) -> Rival:
+    """Whom `--vs` names, or None for a level."""
+    if plain(vs) == HUMAN and not Path(vs).exists():
+        return HUMAN
     try:
         level_of(vs)
     except Mistake as unknown:
         path = Path(vs).expanduser()
         if vs.strip() and (path.exists() or path.suffix or path.name != vs):
             return Package.find(path)
-        raise Mistake(f"{unknown}, or name a bot's folder or zip") from None
+        raise Mistake(f"{unknown}, human, or a bot's folder or zip") from None
     return None
 
 
@@ -85,15 +90,14 @@ def equip(policy: str, plan: str | None, race: str | None, data: Path) -> tuple[
     return Loadout(load_policy(policy), policy_label(policy), repertoire(own), Archive(data)), race or planned
 
 
-def pick_venue(engine: str, map_name: str | None, rival: Package | None) -> tuple[Board | Path, str]:
+def pick_venue(engine: str, map_name: str | None, rival: Rival) -> tuple[Board | Path, str]:
     """The map on the engine that is to play it, and why it is that engine."""
     engine = choose("engine", engine, {name: name for name in ("auto", "sc2", "sim")})
     reason = "as asked"
-    if rival and engine == "sc2":
-        raise Mistake("another bot can be played only on the practice engine: use --engine sim")
-    if rival and engine == "auto":
-        reason = "the opponent is a bot"
-    elif (
+    if rival == HUMAN and engine == "sim":
+        raise Mistake("--vs human needs the real game: the practice engine has no window")
+    engine = "sc2" if rival == HUMAN else engine
+    if (
         engine == "auto"
         and map_name
         and (plain(map_name) in map(plain, LAYOUTS) or map_name.casefold().endswith(".zip"))
@@ -113,28 +117,25 @@ def pick_venue(engine: str, map_name: str | None, rival: Package | None) -> tupl
 
 def play(
     fixture: Fixture,
-    rival: Package | None,
+    rival: Rival,
     engine: str,
     map_name: str | None,
     loadout: Loadout,
     games: int,
     jobs: int,
-    replay: Path | None,
     as_json: bool,
 ) -> None:
     start_logging()
     venue, reason = pick_venue(engine, map_name, rival)
     loadout = replace(
         loadout,
-        opponent=rival.path.name if rival else api.Difficulty.Name(fixture.level),
+        opponent=rival.path.name if isinstance(rival, Package) else rival or api.Difficulty.Name(fixture.level),
         engine="sim" if isinstance(venue, Board) else "sc2",
     )
-    first = Booking(venue, fixture, loadout, replay, rival)
-    if replay and first.engine == "sim":
-        raise Mistake("--replay saves the real game's replay, and the practice engine makes none")
+    first = Booking(venue, replace(fixture, realtime=fixture.realtime or rival == HUMAN), loadout, rival)
     bookings = [_numbered(first, number, games) for number in range(games)]
-    if bookings[0].replay:
-        check_writable(bookings[0].replay)
+    if bookings[0].loadout.replay:
+        check_writable(bookings[0].loadout.replay)
     notes.print(f"Engine: {ENGINE_NAMES[first.engine]} ({first.engine}): {reason}.")
     if first.engine == "sim":
         compile_engine()
@@ -162,8 +163,11 @@ def _print_table(played: list[Summary], first: Booking) -> None:
 
 def _numbered(first: Booking, number: int, games: int) -> Booking:
     fixture = replace(first.fixture, seed=(first.fixture.seed + number) % SEEDS)
-    replay = first.replay and first.replay.parent / f"{first.replay.stem}{f'-{number + 1}' * (games > 1)}.SC2Replay"
-    return replace(first, fixture=fixture, replay=replay, is_one_of_many=games > 1)
+    if replay := first.loadout.replay:
+        # The game's own replay gets that ending, so ours cannot have it.
+        ending = ".npz" if replay.suffix.casefold() in ("", ".sc2replay") else replay.suffix
+        replay = replay.parent / f"{replay.stem}{f'-{number + 1}' * (games > 1)}{ending}"
+    return replace(first, fixture=fixture, loadout=replace(first.loadout, replay=replay), is_one_of_many=games > 1)
 
 
 def _play_all(bookings: list[Booking], jobs: int) -> Iterator[Summary]:
@@ -196,8 +200,16 @@ def _play_one(booking: Booking, watch: Watch | None = None) -> Summary:
     start_logging("WARNING" if booking.is_one_of_many else "INFO")
     venue = booking.venue
     if isinstance(venue, Path):
-        return asyncio.run(play_real_game(venue, booking.fixture, booking.loadout, booking.replay, watch))
+        return asyncio.run(play_real_game(venue, booking.fixture, booking.loadout, _guest(booking), watch))
     return asyncio.run(_practise(venue, booking, watch))
+
+
+def _guest(booking: Booking) -> Guest | None:
+    if isinstance(booking.rival, Package):
+        from sim.rivals.process import visit
+
+        return partial(visit, booking.rival, booking.fixture.realtime)
+    return person(booking.fixture.enemy_race) if booking.rival else None
 
 
 async def _practise(board: Board, booking: Booking, watch: Watch | None) -> Summary:
@@ -205,8 +217,8 @@ async def _practise(board: Board, booking: Booking, watch: Watch | None) -> Summ
     from sim.protocol.sockets import LocalSocket
     from sim.rivals.process import Patience, seated
 
-    session, fixture = Session(lambda _: board), booking.fixture
-    async with seated(booking.rival, session, fixture.realtime, Patience()) if booking.rival else nullcontext():
+    session, fixture, rival = Session(lambda _: board), booking.fixture, booking.rival
+    async with seated(rival, session, fixture.realtime, Patience()) if isinstance(rival, Package) else nullcontext():
         return await host(LocalSocket(session), board.name, fixture, booking.loadout, watch)
 
 

@@ -12,11 +12,10 @@ from time import monotonic
 
 from aiohttp import ClientConnectionError, ClientError, ClientSession, ClientTimeout, ClientWebSocketResponse
 from loguru import logger
-from sc2.portconfig import Portconfig
 from yarl import URL
 
 from bot.loadout import Loadout
-from bot.playing import Fixture, NeverBegan, join
+from bot.playing import Fixture, NeverBegan, join, ladder_ports
 from bot.sixfold import Sixfold
 from combat.policies import load_policy, policy_label
 from gamedata.mistakes import Mistake
@@ -60,7 +59,7 @@ async def _connect(session: ClientSession, host: str, port: int) -> ClientWebSoc
 async def _play(options: Namespace, race: int, loadout: Loadout) -> None:
     start, ports = options.StartPort, None
     if start is not None and not _is_on(options.ComputerOpponent):
-        ports = Portconfig(server_ports=[start + 2, start + 3], player_ports=[[start + 4, start + 5]])
+        ports = ladder_ports(start)
     async with ClientSession(timeout=ClientTimeout(sock_connect=5)) as session:
         bot = Sixfold(loadout, await _connect(session, options.LadderServer, options.GamePort))
         if sys.platform != "win32":

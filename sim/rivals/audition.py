@@ -49,7 +49,7 @@ async def audition(folder: Path, setup: Setup, race: int, python: str, patience:
     )
     room, began = session.room, monotonic()
     async with started(folder, session, launch, patience) as bot:
-        await until(lambda: bot.server.done() or bool(room.quitters) or room.is_over, LONGEST_MATCH)
+        await until(lambda: bool(room.quitters) or room.is_over, LONGEST_MATCH)
         status = await bot.wait(1 if room.quitters else patience.to_exit)
         output = bot.last_output(25)
     loops, winners = room.game.loop if room.game else 0, room.winners

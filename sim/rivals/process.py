@@ -5,9 +5,10 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryFile
 from time import monotonic
@@ -52,7 +53,6 @@ class Launch:
 class Running:
     process: subprocess.Popen[bytes]
     log: IO[bytes]
-    server: asyncio.Task[None]  # done once the bot has hung up
 
     async def wait(self, seconds: float) -> int | None:
         """Its exit status, if it exits in that time."""
@@ -65,24 +65,46 @@ class Running:
         return "".join("\n  " + "".join(filter(str.isprintable, line)) for line in tail)
 
 
+@contextmanager
+def launched(folder: Path, address: str, port: int, launch: Launch) -> Iterator[Running]:
+    """It is ended on the way out, with whatever it has started."""
+    with TemporaryFile() as log:
+        process = _start(folder, address, port, launch, log)
+        try:
+            yield Running(process, log)
+        finally:
+            _kill(process)
+
+
 @asynccontextmanager
 async def started(folder: Path, session: Session, launch: Launch, patience: Patience) -> AsyncIterator[Running]:
-    """A bot that plays through `session`. It is ended on the way out, with whatever it has started."""
+    """A bot that plays through `session`."""
     listening = asyncio.get_running_loop().create_future()
-    with TemporaryFile() as log:
-        server = asyncio.create_task(serve(session, 0, listening.set_result, patience.between_requests))
+    tasks = [server := asyncio.create_task(serve(session, 0, listening.set_result, patience.between_requests))]
+    try:
         await asyncio.wait([listening, server], return_when=asyncio.FIRST_COMPLETED)
         if server.done():
             server.result()
-        process = _start(folder, listening.result(), launch, log)
-        watcher = asyncio.create_task(_watch(session, process, patience))
-        try:
-            yield Running(process, log, server)
-        finally:
-            _kill(process)
-            watcher.cancel()
-            server.cancel()
-            await asyncio.gather(watcher, server, return_exceptions=True)
+        with launched(folder, "127.0.0.1", listening.result(), launch) as bot:
+            tasks.append(asyncio.create_task(_watch(session, bot.process, patience)))
+            yield bot
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def visit(package: Package, realtime: bool, address: str, port: int, start_port: int) -> None:
+    """Has a bot play at a game that is not ours, until it exits."""
+    with package.unpacked() as folder, launched(folder, address, port, Launch(start_port, realtime=realtime)) as bot:
+        if status := await bot.wait(inf):
+            _explain(package, bot, status)
+
+
+def _explain(package: Package, bot: Running, status: int | None) -> None:
+    cause = "stopped answering" if status is None else f"left the game, with exit status {status}"
+    tail = bot.last_output()
+    logger.warning("{} {}, so it loses{}", package.path.name, cause, tail and f". Its last output:{tail}")
 
 
 @asynccontextmanager
@@ -96,15 +118,13 @@ async def seated(package: Package, host: Session, realtime: bool, patience: Pati
             room.call_off()
             status = await bot.wait(0.5 if forfeited else patience.to_exit)
             if forfeited:
-                cause = "stopped answering" if status is None else f"left the game, with exit status {status}"
-                tail = bot.last_output()
-                logger.warning("{} {}, so it loses{}", package.path.name, cause, tail and f". Its last output:{tail}")
+                _explain(package, bot, status)
 
 
-def _start(folder: Path, port: int, launch: Launch, log: IO[bytes]) -> subprocess.Popen[bytes]:
+def _start(folder: Path, address: str, port: int, launch: Launch, log: IO[bytes]) -> subprocess.Popen[bytes]:
     options = {
         "--GamePort": port,
-        "--LadderServer": "127.0.0.1",
+        "--LadderServer": address,
         "--StartPort": launch.start_port or port,
         "--OpponentId": launch.opponent,
     }

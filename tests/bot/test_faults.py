@@ -102,3 +102,23 @@ def test_it_plays_on_through_mutations_of_real_frames(seed, tmp_path):
 def test_it_plays_on_through_mutations_of_our_own(seed, tmp_path):
     parts = our_frame(lambda game: (game.spawn("Marine", 1, FIELD, 9), game.spawn("Roach", 2, (59.0, 30.0), 3)))
     survives(parts, seed, tmp_path)
+
+
+def test_debug_draws_logs_refusals_and_stops_at_the_first_exception(monkeypatch, logs):
+    class Watched(Sandbox):
+        def on_debug(self, request, _):
+            drawn.append(request.debug[0].draw)
+
+    def prepare(game):
+        game.spawn("Marine", 1, FIELD, 4)
+        game.spawn("Roach", 2, (59.0, 30.0))
+
+    drawn = []
+    monkeypatch.setattr(Mining, "step", lambda _, outbox: outbox.give(5, MOVE, place=(5, 5)))
+    play(Watched(prepare), 0.02, debug=True)
+    texts = "".join(one.text for one in drawn[0].text)
+    assert "next: SupplyDepot at 14" in texts and "> attack" in texts and drawn[0].spheres
+    assert any("MOVE was refused" in line for line in logs)
+    monkeypatch.setattr(Mining, "step", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        play(Sandbox(), 0.02, debug=True)

@@ -10,6 +10,9 @@ from sc2 import paths
 
 from bot.installation import Installation, NotInstalled
 from gamedata.mistakes import Mistake
+from ladder.packing import pack
+from models.files import zipped
+from world.match import Match
 
 ROOT = Path(__file__).parents[2]
 STAND_IN = f'exec "{sys.executable}" "{Path(__file__).with_name("stand_in.py")}" "$@"'
@@ -55,6 +58,33 @@ def test_the_same_command_plays_an_installed_game_to_the_end_and_saves_the_repla
     )
     assert done.stderr.startswith("Engine: StarCraft II")
     assert (tmp_path / "my game.SC2Replay").read_bytes().startswith(b"replay of")
+    assert Match.load(tmp_path / "my game.npz").about.engine == "sc2"
+
+
+@posix_only
+@pytest.mark.parametrize(("story", "result"), [("plays", "Tie"), ("crashes", None), ("human", "Tie")])
+def test_a_person_or_another_bot_plays_in_a_second_game(tmp_path, story, result):
+    folder = install(tmp_path / "game", maps=["Maps/Sandbox.SC2Map"], script=STAND_IN)
+    rival = "Human" if story == "human" else tmp_path / "rival.zip"
+    run = pack("scripted", ["zerg-greedy"], None) if story == "plays" else zipped({"run.py": b"raise SystemExit(3)"})
+    (tmp_path / "rival.zip").write_bytes(run)
+    done = run_bot(folder, "--vs", rival, "--enemy-race", "zerg", "--minutes", "0.03", "--json")
+    if story == "crashes":
+        assert done.returncode == 2 and "exit status 3" in done.stderr
+    else:
+        game = json.loads(done.stdout)
+        assert (game["engine"], game["result"], game["enemy_race"], game["errors"]) == ("sc2", result, "Zerg", 0)
+
+
+@posix_only
+def test_the_doctor_says_what_it_found_and_what_is_missing(sixfold, tmp_path, monkeypatch):
+    assert "auto    the practice engine: StarCraft II is not in" in sixfold("doctor")[1]
+    monkeypatch.setenv("SC2PATH", str(install(tmp_path)))
+    status, out, _ = sixfold("doctor")
+    assert status == 2 and "build 75689" in out and "PROBLEM: no maps" in out
+    install(tmp_path, maps=["Maps/PylonAIE.SC2Map"])
+    status, out, _ = sixfold("doctor")
+    assert status == 0 and "the default is PylonAIE" in out and "auto    StarCraft II" in out
 
 
 @posix_only

@@ -102,7 +102,6 @@ def test_what_is_no_bot_is_refused_in_one_line(tmp_path, capsys):
     for name, cause in causes.items():
         status, _, err = play(capsys, tmp_path / name)
         assert (status, err.count("\n"), cause in err) == (2, 1, True), err
-    assert "practice engine" in play(capsys, write_bot(tmp_path, "plays"), "--engine", "sc2")[2]
 
 
 def test_every_package_of_ours_is_hidden():

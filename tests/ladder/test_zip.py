@@ -68,7 +68,7 @@ def test_a_broken_plan_or_model_is_not_packed(sixfold, tmp_path):
 @pytest.mark.parametrize(
     ("file", "old", "new", "told"),
     [
-        ("ladder/entry.py", b"start + 5", b"start + 55", "other ports"),
+        ("bot/playing.py", b"start + 5", b"start + 55", "other ports"),
         ("run.py", b"import os", b"import os, sim", "No module named 'sim'"),
         ("bot/playing.py", b"mishaps = 0\n", b"raise SystemExit(3)\n", "left the game, with exit status 3"),
         ("bot/playing.py", b"mishaps = 0\n", b"__import__('time').sleep(60)\n", "silent"),
