@@ -1,6 +1,6 @@
 """Play, retrain, and play fresh games with both models: `python -m benchmarks.ladder_loop FOLDER`.
 
-It runs the commands that a user would, with zerglings against VeryHard's Terran, which the shipped model handles badly.
+It runs the commands that a user would, with stalkers against VeryHard's Zerg, which the shipped model handles badly.
 """
 
 import json
@@ -13,9 +13,9 @@ import numpy as np
 from cli.evaluate import span
 from training.intervals import interval
 
-PLAY = ["play", "--plan", str(Path(__file__).with_name("zerglings.txt")), "--vs", "VeryHard", "--enemy-race", "terran"]
-PLAY += ["--engine", "sim", "--minutes", "10", "--jobs", "2", "--json"]
-GAMES, ROUNDS = 24, 30
+PLAY = ["play", "--plan", str(Path(__file__).with_name("stalkers.txt")), "--vs", "VeryHard", "--enemy-race", "zerg"]
+PLAY += ["--engine", "sim", "--minutes", "9", "--jobs", "2", "--json"]
+GAMES, ROUNDS = 24, 25
 
 
 def sixfold(*words: object) -> str:
@@ -30,7 +30,7 @@ def fresh_games(policy: object, folder: Path) -> np.ndarray:
         [(one["killed_value"], one["lost_value"], one["result"] == "Victory") for one in map(json.loads, lines)]
     )
     killed, lost, won = games.sum(axis=0)
-    print(f"{policy}: killed / lost {killed / lost:.2f}, won {won:.0f} of {len(games)}", flush=True)
+    print(f"{policy}: killed {killed / GAMES:.0f} and lost {lost / GAMES:.0f} a game; won {won:.0f}", flush=True)
     return games
 
 
@@ -44,10 +44,8 @@ def main(folder: Path) -> None:
     )
     old, new = fresh_games("learned", folder / "old"), fresh_games(model, folder / "new")
     draws = np.vstack([np.arange(GAMES), np.random.default_rng(0).integers(GAMES, size=(2000, GAMES))])
-    before, after = (games[draws, 0].sum(axis=1) / games[draws, 1].sum(axis=1) for games in (old, new))
-    print(
-        f"On the practice engine the new one trades {after[0] / before[0]:.2f}x{span(interval((after / before)[1:]))}."
-    )
+    gains = ((new - old)[:, :2] @ [1, -1])[draws].mean(axis=1)
+    print(f"On the practice engine, killed less lost rises by {gains[0]:.0f}{span(interval(gains[1:]), '.0f')} a game.")
 
 
 if __name__ == "__main__":

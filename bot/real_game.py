@@ -71,7 +71,7 @@ def person(race: int) -> Guest:
     return sit
 
 
-async def _seat(guest: Guest, second: _Process, start_port: int, ours: ClientWebSocketResponse) -> None:
+async def _seat(guest: Guest, second: _Process, start_port: int) -> None:
     """The game would wait for ever for a guest who has gone."""
     try:
         await guest(second._host, second._port, start_port)
@@ -79,7 +79,7 @@ async def _seat(guest: Guest, second: _Process, start_port: int, ours: ClientWeb
         second._clean(verbose=False)
         await asyncio.sleep(LEAVE_SECONDS)
     finally:
-        await ours.close()
+        KillSwitch.kill_all()
 
 
 async def play_real_game(
@@ -91,7 +91,7 @@ async def play_real_game(
             if guest:
                 await (second := _Process()).start_for_another()
                 ports = ladder_ports(start_port := Portconfig.contiguous_ports().server[0] - 2)
-                seated = asyncio.create_task(_seat(guest, second, start_port, game._ws))
+                seated = asyncio.create_task(_seat(guest, second, start_port))
             summary = await host(game._ws, str(map_path), fixture, loadout, watch, ports)
             if loadout.replay:
                 await _save_replay(game, loadout.replay.with_suffix(".SC2Replay"))

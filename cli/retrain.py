@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cli.console import notes, print_table, quoted, results, start_logging
-from cli.evaluate import span, trade
+from cli.evaluate import trade
 from cli.train import finish, learn
 from combat.policies import find_policy, load_model, policy_of
 from combat.thesis.agents import AGENTS
@@ -69,12 +69,11 @@ def retrain(
 
 def _print(verdict: Verdict, aside: int) -> None:
     rows = [
-        (label, trade(one.old), trade(one.new), f"{one.edge:.2f}x{span(one.interval)}")
+        (label, trade(one.old), trade(one.new), "{:+.0f} ({:+.0f} to {:+.0f})".format(*one.gain))
         for label, one in (
             (f"{aside} logged fights kept aside", verdict.aside),
             ("the standard suite", verdict.standard),
         )
     ]
-    print_table(
-        "Value killed / lost on the practice engine, with 95% intervals", ["", "old", "new", "new over old"], rows
-    )
+    columns = ["", "killed / lost: old", "new", "gain in killed - lost, a battle"]
+    print_table("On the practice engine, with 95% intervals", columns, rows)

@@ -1,18 +1,20 @@
 """Whether a retrained model is better than the one that it began as."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from combat.policies import Policy
 from gamedata.tables import joined
-from training.evaluation import Outcome, evaluate
+from training.evaluation import RESAMPLES, Outcome, evaluate
+from training.intervals import interval
 from training.logged import LoggedFight
 from training.scenarios import Scenario, load_suite
 
 BATTLES = 600  # about, in each comparison
 MOST_REPEATS = 20
-LEAST_EDGE = 0.95  # on the standard suite
+LEAST_EDGE = 0.93  # on the standard suite, on which a model that is as good varies by about 5%
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,12 @@ class Comparison:
         (old_lost, old_killed), (lost, killed) = (np.maximum(one.lost.sum(axis=0), 1) for one in (self.old, self.new))
         return float(killed / lost / (old_killed / old_lost))
 
-    @property
-    def interval(self) -> tuple[float, float] | None:
-        return self.new.edge_over(self.old)
+    @cached_property
+    def gain(self) -> tuple[float, float, float]:
+        """In value killed less value lost, a battle, with its 95% interval. A ratio would favour never fighting."""
+        gains = (self.new.lost - self.old.lost) @ [-1, 1]
+        draws = np.random.default_rng(0).choice(gains, (RESAMPLES, len(gains))).mean(axis=1)
+        return float(gains.mean()), *(interval(draws) or (0, 0))
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Verdict:
     @property
     def objection(self) -> str:
         """Empty if the new model is to be recommended."""
-        if not self.aside.interval or self.aside.interval[0] <= 1:
+        if self.aside.gain[1] <= 0:
             return "it is not clearly better in the fights that were kept aside"
         return "it is worse on the standard suite" if self.standard.edge < LEAST_EDGE else ""
 

@@ -28,7 +28,7 @@ SETTINGS = Settings(
 )
 UNITS_AT_ONCE, MOST_BATTLES = 1200, 100
 RECORDED_STATES = 150  # a batch; each counts twice, which makes them about a fifth of what the critic learns from
-ANCHOR_SHARE, MOST_ANCHORS = 0.5, 200_000  # rows of ordinary battles: for each row on trial, and in all
+ANCHOR_SHARE, MOST_ANCHORS = 1, 200_000  # rows of ordinary battles: for each row on trial, and in all
 CAUTION = 0.05  # how strongly even the rows on trial are drawn to what the old model said
 
 
