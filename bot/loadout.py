@@ -14,6 +14,7 @@ class Loadout:
     model: str = ""  # the policy's label
     plans: tuple[Plan, ...] = field(default_factory=repertoire)  # to choose from, once it knows its race
     archive: Archive | None = None  # None keeps no match data
+    remembers: bool = True  # whether that data decides the plan
     opponent: str = ""
     engine: str = "sim"  # only written down
     replay: Path | None = None  # where to put a copy of the match data

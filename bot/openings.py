@@ -9,13 +9,19 @@ SCORES = {"Victory": 1.0, "Tie": 0.4, "Defeat": 0.0}
 FADING = 0.97  # a game: bots on the ladder change, so old games count for less
 HOPE = 0.7  # the score expected of a plan that has not been tried, which counts as one game
 CURIOSITY = 0.25
+EARLIEST_TIE = 26_880  # loops: 20 minutes
+
+
+def _counts(game: About) -> bool:
+    """An early tie is a game that was called off."""
+    return game.result in SCORES and (game.result != "Tie" or game.loops >= EARLIEST_TIE)
 
 
 def choose_plan(plans: Sequence[Plan], race: int, enemy_race: int, history: Sequence[About]) -> Plan:
     """Discounted UCB. Of equals the first wins, and a standard plan comes first."""
     ours = sorted((plan for plan in plans if plan.race == race), key=lambda plan: not plan.name.endswith("standard"))
     suited = [plan for plan in ours if enemy_race in plan.against or plan.against == Plan.against] or ours
-    finished = [game for game in history if game.result in SCORES and any(game.plan == plan.name for plan in suited)]
+    finished = [game for game in history if _counts(game) and any(game.plan == plan.name for plan in suited)]
 
     def promise(plan: Plan) -> float:
         own = [(FADING**age, SCORES[game.result]) for age, game in enumerate(finished[::-1]) if game.plan == plan.name]

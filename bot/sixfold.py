@@ -127,7 +127,7 @@ class Sixfold(BotAI):
         """For whichever race the bot finds itself with."""
         loadout, journal = self.loadout, self.journal
         knowledge = Knowledge(self.info, Catalog.of_game(self.socket.data), self.player_id, frame)
-        history = loadout.archive.history(journal.about.opponent) if loadout.archive else []
+        history = loadout.archive.history(journal.about.opponent) if loadout.archive and loadout.remembers else []
         plan = choose_plan(loadout.plans, knowledge.race, knowledge.enemy_race, history)
         journal.update(race=common_pb2.Race.Name(knowledge.race), plan=plan.name)
         logger.info("playing the plan {}", plan.name)

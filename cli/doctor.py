@@ -10,7 +10,7 @@ from cli.play import ENGINE_NAMES, pick_venue
 from combat.odds import load_odds
 from combat.policies import load_model, policy_label
 from gamedata.mistakes import Mistake
-from macro.plan import built_in, built_in_names
+from macro.plan import FOLDER, repertoire
 from models.files import check_writable
 from models.qmodel import SHIPPED
 from world.archive import Archive
@@ -62,7 +62,7 @@ def doctor(data: Path) -> None:
         "Game": _game,
         "Maps": _maps,
         "Model": _models,
-        "Plans": lambda: ", ".join(built_in(name).name for name in built_in_names()),
+        "Plans": lambda: f"{len(repertoire())} in {FOLDER}",
         "Practice engine": _engine,
         "Match data": lambda: _data(data),
         "--engine auto": _auto,

@@ -62,7 +62,10 @@ def play(
     fixture = command.parse_fixture(
         None if rival else vs, race, enemy_race, enemy_build, rolled(seed), minutes, realtime
     )
-    loadout = replace(loadout, replay=replay and replay.expanduser(), debug=debug)
+    # A seed is given to get the same game again, so earlier games must not change the plan.
+    loadout = replace(
+        loadout, replay=replay and replay.expanduser(), debug=debug, remembers=seed is None or bool(data_dir)
+    )
     command.play(fixture, rival, engine, map_, loadout, games, jobs, as_json)
 
 

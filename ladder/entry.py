@@ -84,7 +84,12 @@ def main(folder: Path) -> None:
         choices = json.loads(Path(CHOICES).read_bytes())
         policy, plans = choices["policy"], repertoire(read_plan(Path(name)) for name in choices["plans"])
         loadout = Loadout(
-            load_policy(policy), policy_label(policy), plans, Archive(Path("data")), options.OpponentId, "ladder"
+            load_policy(policy),
+            policy_label(policy),
+            plans,
+            Archive(Path("data")),
+            opponent=options.OpponentId,
+            engine="ladder",
         )
         asyncio.run(_play(options, choices["race"], loadout))
     except (KeyboardInterrupt, NeverBegan) as ending:

@@ -33,7 +33,8 @@ class Comparison:
         """In value killed less value lost, a battle, with its 95% interval. A ratio would favour never fighting."""
         gains = (self.new.lost - self.old.lost) @ [-1, 1]
         draws = np.random.default_rng(0).choice(gains, (RESAMPLES, len(gains))).mean(axis=1)
-        return float(gains.mean()), *(interval(draws) or (0, 0))
+        low, high = interval(draws) or (0, 0)
+        return float(gains.mean()), low, high
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Rushes, defence, and the memory of opponents."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 import pytest
@@ -12,7 +13,8 @@ from macro.plan import built_in, repertoire
 from maps.points import find_points
 from maps.practice import build
 from tests.stage import FIELD, PLATEAU, Sandbox, play
-from world.match import About
+from world.archive import Archive
+from world.match import About, Match
 from world.rushes import Rush
 
 TERRAN, ZERG = RACES["Terran"], RACES["Zerg"]
@@ -102,3 +104,10 @@ def test_a_plan_is_chosen_only_for_its_match_ups():
         special.name,
         *[general.name] * 2,
     ]
+
+
+@pytest.mark.parametrize(("options", "plan"), [("--seed 1", "standard"), ("", "aggressive")])
+def test_a_defeat_changes_the_plan_unless_a_seed_asks_for_the_same_game(sixfold, tmp_path, options, plan):
+    lost = About(opponent="Hard", plan="terran-standard", result="Defeat")
+    Match(lost).save(Archive(tmp_path / "user data").new_match_path(datetime.now(UTC), "Hard"))
+    assert f"terran-{plan}" in sixfold(f"play --map Sandbox --minutes 0.01 {options}")[1]
