@@ -1,6 +1,6 @@
 """Play, retrain, and play fresh games with both models: `python -m benchmarks.ladder_loop FOLDER`.
 
-It runs the commands that a user would, with stalkers against VeryHard's Zerg, which the shipped model handles badly.
+It runs a user's commands, with marines against CheatInsane's Terran, which the shipped model handles badly.
 """
 
 import json
@@ -13,9 +13,9 @@ import numpy as np
 from cli.evaluate import span
 from training.intervals import interval
 
-PLAY = ["play", "--plan", str(Path(__file__).with_name("stalkers.txt")), "--vs", "VeryHard", "--enemy-race", "zerg"]
+PLAY = ["play", "--plan", str(Path(__file__).with_name("marines.txt")), "--vs", "CheatInsane", "--enemy-race", "terran"]
 PLAY += ["--engine", "sim", "--minutes", "9", "--jobs", "2", "--json"]
-GAMES, ROUNDS = 24, 25
+GAMES, ROUNDS = 20, 25
 
 
 def sixfold(*words: object) -> str:
@@ -44,8 +44,9 @@ def main(folder: Path) -> None:
     )
     old, new = fresh_games("learned", folder / "old"), fresh_games(model, folder / "new")
     draws = np.vstack([np.arange(GAMES), np.random.default_rng(0).integers(GAMES, size=(2000, GAMES))])
-    gains = ((new - old)[:, :2] @ [1, -1])[draws].mean(axis=1)
-    print(f"On the practice engine, killed less lost rises by {gains[0]:.0f}{span(interval(gains[1:]), '.0f')} a game.")
+    before, after = (games[draws, 0].sum(axis=1) / games[draws, 1].sum(axis=1) for games in (old, new))
+    edges = after / before
+    print(f"On the practice engine the new model trades {edges[0]:.2f}x{span(interval(edges[1:]))}.")
 
 
 if __name__ == "__main__":

@@ -104,7 +104,9 @@ class Arena:
             for table, parts in ((kinds, lineup.kinds), (places, lineup.places), (energies, lineup.energies)):
                 table[index, : len(sides)] = np.concatenate(parts)
             upgrades[index, 0, list(scenario.own_upgrades)] = upgrades[index, 1, list(scenario.enemy_upgrades)] = True
-            if (side := scenario.field.defender) is not None:
+            if (
+                side := 1 if scenario.opening and scenario.opening.enemy_waits else scenario.field.defender
+            ) is not None:
                 posts[index, side] = lineup.camps[side]
         site, spots = scenarios[0].site, np.stack([places.real, places.imag], axis=2)
         battles = Battles.start(site.ground, kinds, owners, spots, upgrades, np.array(seeds), rules)

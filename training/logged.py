@@ -24,6 +24,7 @@ from world.recorder import LULL_LOOPS
 MOST_FIGHTS = 4000  # the newest
 LEAST_VALUE = 100  # of each side: less is a scout being chased
 NEWCOMERS = 0.25  # of the value at the start; once more has joined in, the rest is another fight
+CHASE = 10  # cells that an enemy comes towards us, if it is not waiting
 ASIDE = 4  # one game in this many is kept aside
 _PLAYABLE = np.isin(np.arange(TYPE_COUNT), list(SIMULATED)) & (TYPES["value"] > 0)
 
@@ -53,11 +54,10 @@ class LoggedFight:
         return loops[values.min(axis=1) >= LEAST_VALUE]
 
     @cached_property
-    def closeness(self) -> Array:
-        """Of each of the moments, as shares of 1. Little is learnt where either side is far the stronger."""
+    def evenness(self) -> Array:
+        """At each of the moments: the value of the weaker side over that of the stronger."""
         values = self._values[1][self._values[1].min(axis=1) >= LEAST_VALUE]
-        evenness = values.min(axis=1) / values.max(axis=1)
-        return evenness / evenness.sum()
+        return values.min(axis=1) / values.max(axis=1)
 
     @cached_property
     def opening(self) -> int:
@@ -65,6 +65,18 @@ class LoggedFight:
         loops, values = self._values
         met = values.prod(axis=1) * (values.min(axis=1) >= LEAST_VALUE)
         return int(loops[(met >= 0.8 * met.max()).argmax()])
+
+    @cached_property
+    def enemy_waits(self) -> bool:
+        """Whether it held its ground, as at its base. Running from such an enemy gains nothing."""
+        loops = self._values[0]
+        theirs = select(self.states, self.states["side"] == THEIRS)
+        index, places = np.searchsorted(loops, theirs["loop"]), theirs["x"] + 1j * theirs["y"].astype(float)
+        ours = self.units(self.opening)
+        us = (ours["x"] + 1j * ours["y"].astype(float))[ours["side"] == OURS].mean()
+        start = places[loops[index] == self.opening].mean()
+        advance = ((places[loops[index] >= self.opening] - start) * np.conj(us - start)).real / (abs(us - start) + 1e-6)
+        return bool(np.quantile(advance, 0.9) < CHASE)
 
     def units(self, loop: int) -> Array:
         """Ours first."""
@@ -74,7 +86,7 @@ class LoggedFight:
     def scenario(self, loop: int | None = None) -> Scenario:
         units = self.units(self.opening if loop is None else loop)
         own, enemy = (Counter(units["type"][units["side"] == side].tolist()) for side in (OURS, THEIRS))
-        return Scenario(self.name, own, enemy, *self.upgrades, opening=Opening(self.place, units))
+        return Scenario(self.name, own, enemy, *self.upgrades, opening=Opening(self.place, units, self.enemy_waits))
 
     def died_after(self, loop: int) -> Array:
         """For each of the `units` at this loop: how many loops later it died, or infinity."""

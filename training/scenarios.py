@@ -40,6 +40,7 @@ class Opening:
 
     place: Place
     units: Array  # rows of a match file's `states`, ours first
+    enemy_waits: bool  # where it stands, rather than coming for us
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ class RolloutLearner:
         settings, networks, fresh = self.settings, self.networks, self.memory[max(self.memory)]
         samples, pace = joined(list(self.memory.values())), (1 + number / settings.slowing) ** -0.7
         if not networks:
-            rows, is_trained = fresh.rows[fresh.weights > 0], len(self.rivals[0]) > 1
+            rows, is_trained = self.typical_rows(fresh), len(self.rivals[0]) > 1
             networks["critic"] = Network.new(fresh.states, 1, settings.critic.hidden, rng)
             networks["actions"] = (
                 Network.like(rows, self.rivals[0])
@@ -101,6 +101,10 @@ class RolloutLearner:
         networks["actions"] = self.taught(samples, len(fresh.scores), number, pace, rng)
         lessons = critic_lessons(samples, settings.critic.passes * len(fresh.states), rng)
         networks["critic"] = networks["critic"].taught(lessons, settings.critic, pace**0.5)
+
+    def typical_rows(self, fresh: Samples) -> Array:
+        """By which the inputs are standardised."""
+        return fresh.rows[fresh.weights > 0]
 
     def taught(self, samples: Samples, fresh: int, number: int, pace: float, rng: np.random.Generator) -> Network:
         """The Q-model, once it has learnt from a round that made `fresh` trials."""

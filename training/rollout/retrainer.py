@@ -69,8 +69,8 @@ class Retrainer(RolloutLearner):
         super().__init__(tuple(RACES), start, SETTINGS)
         self.fights, self.old = fights, self.layers
         self.anchors = np.zeros((0, len(self.features)), np.float16)
-        # There is most to learn where most was lost.
-        self._stakes = np.array([fight.losses @ [1, 0.1] for fight in fights]) ** 0.5
+        # There is most to learn where most was lost, and the enemy was nearest to a match.
+        self._stakes = np.array([(fight.losses @ [1, 0.1]) ** 0.5 * fight.evenness.max() for fight in fights])
         self._sizes = np.array([len(fight.units(fight.opening)) for fight in fights])
 
     def tasks(self, number: int, rng: np.random.Generator) -> list[Callable[[], Any]]:
@@ -94,13 +94,22 @@ class Retrainer(RolloutLearner):
     def _moments(self, chances: Array, count: int, rng: np.random.Generator) -> list[tuple[LoggedFight, int]]:
         fights = (self.fights[index] for index in rng.choice(len(chances), count, p=chances))
         return [
-            (one, one.opening if rng.random() < 0.5 else int(rng.choice(one.moments, p=one.closeness)))
+            (
+                one,
+                one.opening
+                if rng.random() < 0.5
+                else int(rng.choice(one.moments, p=one.evenness / one.evenness.sum())),
+            )
             for one in fights
         ]
 
     def learn(self, results: Iterator[Any], number: int, rng: np.random.Generator) -> int:
         self.anchors = np.concatenate([self.anchors, next(results)])[-MOST_ANCHORS:]
         return super().learn(results, number, rng)
+
+    def typical_rows(self, fresh: Samples) -> Array:
+        """A feature that never varies in the logged fights does in others."""
+        return np.concatenate([super().typical_rows(fresh), self.anchors])
 
     def taught(self, samples: Samples, fresh: int, number: int, pace: float, rng: np.random.Generator) -> Network:
         fitting = self.settings.actions
@@ -124,5 +133,9 @@ class Retrainer(RolloutLearner):
 
 
 def _targets(correct: Callable[[Array], Array], old: Array, on_trial: int, order: Array, values: Array) -> Array:
-    values = values[order.argsort()][:on_trial]
-    return np.concatenate([correct(values) + CAUTION * (old[:on_trial] - values), old[on_trial:]])[order]
+    """Only the differences between a row's actions matter. Far from its training the model's mean can be far from 0,
+    and to move that would shake everything else."""
+    values = values[order.argsort()]
+    changes = old - values
+    changes[:on_trial] = CAUTION * changes[:on_trial] + correct(values[:on_trial]) - values[:on_trial]
+    return (values + changes - changes.mean(axis=1, keepdims=True))[order]
