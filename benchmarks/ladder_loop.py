@@ -43,8 +43,11 @@ def main(folder: Path) -> None:
         flush=True,
     )
     old, new = fresh_games("learned", folder / "old"), fresh_games(model, folder / "new")
-    draws = np.vstack([np.arange(GAMES), np.random.default_rng(0).integers(GAMES, size=(2000, GAMES))])
-    before, after = (games[draws, 0].sum(axis=1) / games[draws, 1].sum(axis=1) for games in (old, new))
+    draws = np.random.default_rng(0).integers(GAMES, size=(2, 2000, GAMES))
+    draws[:, 0] = np.arange(GAMES)
+    after, before = (
+        games[some, 0].sum(axis=1) / games[some, 1].sum(axis=1) for games, some in zip((new, old), draws, strict=True)
+    )
     edges = after / before
     print(f"On the practice engine the new model trades {edges[0]:.2f}x{span(interval(edges[1:]))}.")
 
