@@ -95,6 +95,7 @@ class Managers:
             "stocktaking": lambda: self.shop.open(outbox),
             "last base": base.keep_a_base,
             "supply": base.keep_supplied,
+            "power": base.keep_powered,
             "defence": (lambda: base.hold_rush(rally)) if strategy.rushes.is_wary else None,
             "first workers": (lambda: base.make_workers(LEAST_WORKERS)) if army_first else None,
             "emergency army": self.army.train if army_first else None,

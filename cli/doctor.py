@@ -5,8 +5,8 @@ from importlib import metadata
 from pathlib import Path
 
 from bot.installation import Installation, NotInstalled
+from cli.booking import ENGINE_NAMES, pick_venue
 from cli.console import printable, results
-from cli.play import ENGINE_NAMES, pick_venue
 from combat.odds import load_odds
 from combat.policies import load_model, policy_label
 from gamedata.mistakes import Mistake

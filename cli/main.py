@@ -55,11 +55,12 @@ def play(
     as_json: Json = False,
 ) -> None:
     """Play against the computer or another bot."""
+    from cli import booking
     from cli import play as command
 
-    rival = command.find_rival(vs)
-    loadout, race = command.equip(policy, plan, race, data_folder(data_dir))
-    fixture = command.parse_fixture(
+    rival = booking.find_rival(vs)
+    loadout, race = booking.equip(policy, plan, race, data_folder(data_dir))
+    fixture = booking.parse_fixture(
         None if rival else vs, race, enemy_race, enemy_build, rolled(seed), minutes, realtime
     )
     # A seed is given to get the same game again, so earlier games must not change the plan.

@@ -12,7 +12,7 @@ from macro.plan import SUPPLY_LIMIT
 from macro.shop import Shop
 from maps.terrain import Point
 from world.knowledge import BASE_RADIUS, Knowledge
-from world.units import distance_to
+from world.units import distance_to, distances
 
 SPARE_WORKERS = 5  # ready for the next base, and for errands
 OVERFLOW_MINERALS = 450
@@ -48,6 +48,13 @@ class BuildBase:
             coming = cap + stock.coming(self.supply) * provides[self.supply.product]
             if not (coming < SUPPLY_LIMIT and coming - frame.supply < appetite and await self.shop.buy(self.supply)):
                 break
+
+    async def keep_powered(self) -> None:
+        structures, types = self.knowledge.structures, self.knowledge.catalog.types
+        if len(needy := self.knowledge.having(structures, traits.NEEDS_POWER)):
+            dark = ~(distances(needy, structures) < types["power"][structures["type"]]).any(axis=1)
+            for place in needy[["x", "y"]][dark][:1].tolist():
+                await self.shop.power_up(traits.NEEDS_POWER, place)
 
     async def make_workers(self, most: int) -> None:
         shop = self.shop

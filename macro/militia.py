@@ -71,9 +71,8 @@ class Militia:
             # Our workers fight best where they stand together, and go out only once they are many more.
             miners = select(knowledge.workers, is_within(knowledge.workers, halls, MILITIA_RADIUS))
             has_come = is_within(units, halls, AT_THE_HALL).any() or is_within(units, miners, 2).any()
-            near = is_within(units, halls, SITE_RADIUS) & (has_come or len(miners) > OUTNUMBERED * len(units)) | (
-                near & bool(len(sites))
-            )
+            is_time = has_come or len(miners) > OUTNUMBERED * len(units)
+            near = (is_within(units, halls, SITE_RADIUS) & is_time) | (near & bool(len(sites)))
         armed = knowledge.is_armed(sites)
         sites = select(sites, armed) if armed.any() else knowledge.lacking(sites, traits.REFINERY)
         return select(units, near & ~is_within(units, towers, TOWER_REACH)), sites
@@ -99,9 +98,8 @@ class Militia:
         workers = self.knowledge.workers
         members = select(workers, np.array([tag in self.members for tag in workers["tag"].tolist()], bool))
         members = select(members, members["tag"].argsort())
-        wreckers = min(len(members) - min(3 * len(raiders), len(members) // 2), PER_TOWER * len(sites) + 4) * bool(
-            len(sites)
-        )
+        spare = len(members) - min(3 * len(raiders), len(members) // 2)
+        wreckers = min(spare, PER_TOWER * len(sites) + 4) if len(sites) else 0
         sites = select(sites, (-sites["built"]).argsort())
         for index, (tag, target) in enumerate(members[["tag", "target"]][:wreckers].tolist()):
             if (site := sites["tag"][index // PER_TOWER % len(sites)]) != target:

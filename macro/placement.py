@@ -62,9 +62,8 @@ class Placement:
             corner = self._plot(kind, size + 2 * (kind in TAKES_ADDON), size, taken, near)
             return corner and (corner[0] + size / 2, corner[1] + size / 2)
         # A building that goes up beside an unfinished one may shut its builder in.
-        rising = knowledge.structures[["x", "y"]][knowledge.structures["built"] < 1].tolist() + [
-            place for _, place in planned
-        ]
+        rising = knowledge.structures[["x", "y"]][knowledge.structures["built"] < 1].tolist()
+        rising += [place for _, place in planned]
         for place in (one for one in self.supply_sites if all(dist(one, other) > size * 1.5 for other in rising)):
             if place not in spoken_for and not taken[window(*place, size, size)].any() and self._is_safe(place):
                 return place

@@ -130,21 +130,21 @@ class Shop:
             return False
         for _ in range(SITE_TRIES):
             if (place := self._site_for(kind, near)) is None:
-                await self._power_up(bits, near)
+                await self.power_up(bits, near)
                 return False
             if bits & traits.REFINERY or await self.confirm(recipe.ability, place):
                 return self._send_builder(recipe, place)
             self.placement.ban(place)
         return False
 
-    async def _power_up(self, bits: int, near: Point | None) -> None:
-        """For a building that has no site, since no pylon reaches one."""
+    async def power_up(self, bits: int, near: Point | None) -> None:
+        """For a building that no pylon reaches, or that has no site for want of one."""
         knowledge, loop = self.knowledge, self.knowledge.frame.loop
         pylon = knowledge.catalog.recipes[name_of(knowledge.kit.supply)]
         if bits & traits.NEEDS_POWER and loop > self._power_due:
             self.placement.wants_power = not near
             pylons = knowledge.structures["built"][knowledge.structures["type"] == pylon.product]
-            if (pylons >= 1).any() and await self.buy(pylon, near=near):
+            if (near or (pylons >= 1).any()) and await self.buy(pylon, near=near):
                 self._power_due = loop + pylon.loops + SPARE_LOOPS // 2
             self.placement.wants_power = False
 

@@ -67,6 +67,15 @@ def test_protoss_boosts_and_warps_in():
     assert any(boosted) and session.all("WarpGate") and len(session.all("Stalker") + session.all("Zealot")) >= 2
 
 
+def test_a_building_that_has_lost_its_power_gets_a_pylon():
+    def prepare(game):
+        game.spawn("Gateway", 1, (28.5, 28.5))
+        game.fund(100)
+
+    play(session := Sandbox(prepare), 0.6, race="Protoss", plans=IDLE["Protoss"])
+    assert not session.all("Gateway")[0]["unpowered"]
+
+
 def test_queens_inject_and_creep_spreads():
     def prepare(game):
         game.spawn("Queen", 1, (22.0, 22.0), 2)
