@@ -34,7 +34,7 @@ class Endless(LadderSession):
 
 async def main(folder: Path) -> None:
     ZipFile(BytesIO(pack("learned", [], None))).extractall(folder)
-    opponent = api.PlayerSetup(type=api.Computer, race=RACES["Zerg"])
+    opponent = api.PlayerSetup(type=api.Computer, race=RACES["Terran"])
     session = Endless(Setup(build(DEFAULT_MAP), opponent, True, 0, last_loop=HOUR), RACES["Terran"], PORT)
     async with started(folder, session, Launch(PORT), Patience()) as bot:
         for loop in range(HOUR // 6 - 50, HOUR, HOUR // 6):

@@ -34,6 +34,8 @@ RACE_NAMES = {number: name for name, number in RACES.items()}
 
 def top_up(game: Game) -> None:
     """Two armies meet in the middle of the map, and neither base can fall."""
+    buildings = game.units["stamped"] & (game.units["owner"] > 0) & (game.units["built"] >= 1)
+    game.units["life"][buildings], game.units["armor"][buildings] = game.units["life_max"][buildings], 99
     if game.loop < FROM_LOOP or game.loop % TOP_UP_LOOPS:
         return
     home, away = (complex(*game.starts[owner]) for owner in (1, 2))
@@ -49,12 +51,11 @@ def top_up(game: Game) -> None:
         unit = game.spawn(kind, owner, *np.add((place.real, place.imag), game.rng.uniform(-3, 3, 2)))
         if owner == 2:
             game.tell([unit["slot"]], ATTACK, 0, ours.real, ours.imag)
-    game.units["life"][game.units["stamped"] & (game.units["owner"] == 2)] = 1e6
 
 
 def measure(race: int, folder: Path) -> tuple[float, ...]:
     session, parser, rows = Session(load_board), BotAI(), []
-    session.room.create(Setup(build(DEFAULT_MAP), api.PlayerSetup(type=api.Computer, race=RACES["Zerg"]), True, 0))
+    session.room.create(Setup(build(DEFAULT_MAP), api.PlayerSetup(type=api.Computer, race=RACES["Terran"]), True, 0))
     parser._initialize_variables()
 
     def watch(bot: Sixfold) -> None:
@@ -65,8 +66,6 @@ def measure(race: int, folder: Path) -> tuple[float, ...]:
             began = perf_counter()
             parser._prepare_step(GameState(response), info)
             rows.append((bot.step_seconds[-1], perf_counter() - began, bot.supply_used, len(parser.all_units)))
-        else:
-            session.game.units["life"][session.game.units["stamped"] & (session.game.units["owner"] == 2)] = 1e6
 
     bot = Sixfold(Loadout(load_policy("learned"), archive=Archive(folder)), LocalSocket(session))
     asyncio.run(join(bot, Fixture(race, 0, None, 0, 0, 11), None, watch))

@@ -89,6 +89,7 @@ async def join(bot: Sixfold, fixture: Fixture, ports: Portconfig | None, watch: 
     began = perf_counter()
     try:
         await bot.begin(await bot.client.join_game("Sixfold", Race(fixture.race), portconfig=ports), fixture.realtime)
+        gc.collect()
         gc.freeze()  # or each full collection would go through every module, and stall a step by a tenth of a second
         bot.journal.update(result=await _play_out(bot, fixture, watch))
     except ProtocolError as error:

@@ -44,7 +44,7 @@ DOCTRINES = {
         detector="Observer",
         overflow=("Gateway",),
         most_overflow=14,
-        defence=("Gateway", "CyberneticsCore", "Zealot", "Gateway", "Zealot", "ShieldBattery", "Gateway"),
+        defence=("Gateway", "CyberneticsCore", "Zealot", "Gateway", "Zealot", "ShieldBattery"),
         wall=("Gateway", "CyberneticsCore", ""),
     ),
     RACES["Zerg"]: Doctrine(

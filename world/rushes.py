@@ -31,7 +31,11 @@ class Rush(Enum):
     PROXY = "a proxy"
     CANNONS = "a cannon rush"
     HIDDEN = "something that was not in their main"
+    NO_HATCHERY = "zerglings before an expansion"
     ONE_BASE = "an attack from one base"
+
+
+_HINTS = {Rush.HIDDEN, Rush.NO_HATCHERY}  # a slow opponent looks the same
 
 
 class Rushes:
@@ -46,7 +50,7 @@ class Rushes:
     def is_wary(self) -> bool:
         """Defences go up, whether or not the plan goes on."""
         return self.active or (
-            Rush.HIDDEN in self.seen and self.knowledge.seconds < LAST_RUSH and self.enemy_bases() < 2
+            bool(self.seen & _HINTS) and self.knowledge.seconds < LAST_RUSH and self.enemy_bases() < 2
         )
 
     def update(self) -> None:
@@ -55,7 +59,7 @@ class Rushes:
             for rush in (one for one, shows in self._signs().items() if shows and one not in self.seen):
                 logger.info("{}: expecting {}", clock(knowledge.frame.loop), rush.value)
                 self.seen.add(rush)
-                self.active |= rush is not Rush.HIDDEN
+                self.active |= rush not in _HINTS
         if self.active:
             ours, theirs = knowledge.worth(knowledge.army), knowledge.memory.army_value()
             is_over = self.enemy_bases() > 1 or self.seen <= {Rush.WORKERS, Rush.CANNONS, Rush.HIDDEN}
@@ -96,8 +100,8 @@ class Rushes:
             Rush.CANNONS: (np.isin(kinds, _FOOTHOLDS) & near_us).any(),
             Rush.PROXY: (producers & (from_them > NEAR_HOME)).any(),
             Rush.HIDDEN: bare and len(buildings) > 1 and self.enemy_bases() < 2,
-            Rush.ONE_BASE: (producers.sum() >= 3 or self._pool_begun < LATEST_HATCHERY)
-            and self._lacks_natural(LATEST_NATURAL if producers.any() else LATEST_HATCHERY),
+            Rush.ONE_BASE: producers.sum() >= 3 and self._lacks_natural(LATEST_NATURAL),
+            Rush.NO_HATCHERY: self._pool_begun < LATEST_HATCHERY and self._lacks_natural(LATEST_HATCHERY),
         }
 
     def _is_in_their_main(self) -> bool:
