@@ -22,6 +22,8 @@ from maps.practice import DEFAULT_MAP, build
 from sim.protocol.room import Setup
 from sim.rivals.process import Launch, Patience, started, until
 from sim.rivals.proxy import LadderSession
+from world.archive import Archive
+from world.match import Match
 
 HOUR, PORT = 80_640, 12340
 
@@ -46,7 +48,8 @@ async def main(folder: Path) -> None:
                 flush=True,
             )
         print("exit status", await bot.wait(60), bot.last_output(1))
-    print(sum(path.stat().st_size for path in folder.glob("data/matches/*")) >> 10, "kB of match data")
+    (path,) = Archive(folder / "data").match_paths()
+    print(f"{path.stat().st_size >> 10} kB of match data; killed {Match.load(path)['timeline']['killed'][-1]:,.0f}")
 
 
 if __name__ == "__main__":

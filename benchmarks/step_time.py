@@ -33,7 +33,7 @@ RACE_NAMES = {number: name for name, number in RACES.items()}
 
 
 def top_up(game: Game) -> None:
-    """Two armies meet in the middle of the map, and neither base can fall."""
+    """Theirs always comes for the foremost of ours, and neither base can fall."""
     buildings = game.units["stamped"] & (game.units["owner"] > 0) & (game.units["built"] >= 1)
     game.units["life"][buildings], game.units["armor"][buildings] = game.units["life_max"][buildings], 99
     if game.loop < FROM_LOOP or game.loop % TOP_UP_LOOPS:
@@ -48,9 +48,10 @@ def top_up(game: Game) -> None:
     for name, count in RAIDERS.items():
         wanted += [(type_id(name), 2, theirs)] * int(count - (game.units["type"][game.of(2)] == type_id(name)).sum())
     for kind, owner, place in wanted:
-        unit = game.spawn(kind, owner, *np.add((place.real, place.imag), game.rng.uniform(-3, 3, 2)))
-        if owner == 2:
-            game.tell([unit["slot"]], ATTACK, 0, ours.real, ours.imag)
+        game.spawn(kind, owner, *np.add((place.real, place.imag), game.rng.uniform(-3, 3, 2)))
+    army = game.units[game.of(1)]
+    prey = army[np.hypot(army["x"] - away.real, army["y"] - away.imag).argmin()]
+    game.tell(game.of(2), ATTACK, 0, prey["x"], prey["y"])
 
 
 def measure(race: int, folder: Path) -> tuple[float, ...]:
