@@ -111,6 +111,7 @@ async def _play_out(bot: Sixfold, fixture: Fixture, watch: Watch | None) -> str:
             wanted = {"game_loop": bot.seen.game_loop + client.game_step} if iteration and fixture.realtime else {}
             response = (await client._execute(observation=wanted)).observation
             if response.player_result or response.observation.game_loop > last_loop:
+                bot.journal.update(loops=max(response.observation.game_loop, bot.seen.game_loop))
                 results = {one.player_id: one.result for one in response.player_result}
                 return RESULTS.get(results.get(bot.player_id), "Tie")
             await bot.take(response, await client._execute(game_info={}), iteration)

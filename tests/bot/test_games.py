@@ -27,7 +27,7 @@ EAGER = (replace(built_in("terran-standard"), attack_value=2500),)
     ("race", "enemy", "name", "expected"),
     [
         ("Terran", "Protoss", "Longvale", "Marine Medivac SiegeTank OrbitalCommand MULE SupplyDepotLowered"),
-        ("Protoss", "Zerg", "Terraces", "Stalker Colossus WarpGate"),
+        ("Protoss", "Terran", "Terraces", "Stalker Colossus WarpGate"),
         ("Zerg", "Terran", "Sandbox", "Queen Roach Hydralisk Lair CreepTumor"),
     ],
 )

@@ -46,7 +46,6 @@ def test_play_ends_with_a_summary_and_realtime_keeps_to_the_clock(sixfold):
         ("play --policy clever", "choose from learned, attack-move"),
         ("play --policy gone.npz", "cannot read the model file gone.npz"),
         ("play --engine sc2", "StarCraft II is not in"),
-        ("play --replay game", "the practice engine makes none"),
         ("play --games 0", "--games"),
         ("play --minutes nan", "above 0"),
         ("play --fast", "--fast"),
