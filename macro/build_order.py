@@ -26,7 +26,7 @@ class BuildOrder:
     def __init__(self, knowledge: Knowledge, plan: Plan, shop: Shop) -> None:
         self.knowledge, self.plan, self.shop = knowledge, plan, shop
         self.highest_supply = 0  # so that losing an army does not unplan what was built
-        self.began: dict[int, tuple[int, int]] = {}  # by step: the loop and the supply
+        self.began: set[int] = set()  # steps, by index
         self._steps: list[tuple[int, Step, Recipe, int]] = []  # with how many there are to be by then
         counts = Counter(map(name_of, knowledge.frame.own["type"].tolist()))
         for index, step in enumerate(plan.steps):
@@ -52,7 +52,7 @@ class BuildOrder:
                 (may_expand or not is_hall) and await shop.obtain(recipe, front if recipe.product in GUARDS else None)
             )
             if done and index not in self.began:
-                self.began[index] = frame.loop, frame.supply
+                self.began.add(index)
                 self._log(step)
 
     def _log(self, step: Step) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from gamedata import traits
 from gamedata.tables import Array, select
 from macro.crew import Crew
-from world.knowledge import MOB, Knowledge
+from world.knowledge import Knowledge
 from world.orders import ATTACK, GATHER
 from world.outbox import Outbox
 from world.units import centre, distance_to, distances, is_within
@@ -33,12 +33,12 @@ class Militia:
         knowledge, workers = self.knowledge, self.knowledge.workers
         if not (len(knowledge.intruders) or self.members):
             return
-        if self._is_mob(knowledge.intruders):
+        if knowledge.is_mob(knowledge.intruders):
             self._call_home()
         (raiders, sites), fit = self._enemies(), set[int]()
         if (needed := self._needed(raiders, sites)) > 0:
             targets = np.concatenate([raiders, sites])
-            reach = SITE_RADIUS + MILITIA_RADIUS if len(sites) or self._is_mob(raiders) else 1.5 * MILITIA_RADIUS
+            reach = SITE_RADIUS + MILITIA_RADIUS if len(sites) or knowledge.is_mob(raiders) else 1.5 * MILITIA_RADIUS
             able = is_within(workers, targets, reach) & (workers["life"] + workers["shield"] > LEAST_MILITIA_LIFE)
             if knowledge.worth(knowledge.lacking(raiders, traits.WORKER)) <= HOPELESS * able.sum():
                 fit = set(workers["tag"][able].tolist())
@@ -66,8 +66,8 @@ class Militia:
         sites = select(buildings, is_within(buildings, halls, SITE_RADIUS) & ~is_within(buildings, towers, TOWER_REACH))
         near = is_within(units, halls, MILITIA_RADIUS) | is_within(units, sites, MILITIA_RADIUS)
         if knowledge.seconds < SHADOW_SECONDS and len(knowledge.having(units, traits.WORKER)) == len(units):
-            near |= is_within(units, halls, SITE_RADIUS) & (not self._is_mob(units))
-        if self._is_mob(units):
+            near |= is_within(units, halls, SITE_RADIUS) & (not knowledge.is_mob(units))
+        if knowledge.is_mob(units):
             # Our workers fight best where they stand together, and go out only once they are many more.
             miners = select(knowledge.workers, is_within(knowledge.workers, halls, MILITIA_RADIUS))
             has_come = is_within(units, halls, AT_THE_HALL).any() or is_within(units, miners, 2).any()
@@ -76,9 +76,6 @@ class Militia:
         armed = knowledge.is_armed(sites)
         sites = select(sites, armed) if armed.any() else knowledge.lacking(sites, traits.REFINERY)
         return select(units, near & ~is_within(units, towers, TOWER_REACH)), sites
-
-    def _is_mob(self, units: Array) -> bool:
-        return len(self.knowledge.having(units, traits.WORKER)) >= MOB
 
     def _needed(self, raiders: Array, sites: Array) -> int:
         knowledge, everyone = self.knowledge, np.concatenate([raiders, sites])

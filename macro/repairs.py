@@ -1,12 +1,11 @@
 """Buildings in trouble: workers repair them, and a site that is about to fall is cancelled."""
 
-from gamedata import traits
 from gamedata.abilities.terran import REPAIR
 from gamedata.recipes import generic
 from gamedata.tables import select
 from macro.crew import Crew
 from macro.wall import Wall
-from world.knowledge import MOB, Knowledge
+from world.knowledge import Knowledge
 from world.orders import CANCEL
 from world.outbox import Outbox
 from world.units import distance_to, is_within
@@ -33,7 +32,7 @@ class Repairs:
         can_repair = (
             knowledge.kit.worker == REPAIR.caster.value
             and knowledge.frame.minerals > 5
-            and len(knowledge.having(knowledge.intruders, traits.WORKER)) < MOB
+            and not knowledge.is_mob(knowledge.intruders)
         )
         for building, is_attacked in zip(hurt, attacked.tolist(), strict=True):
             tag, share, place = (

@@ -64,11 +64,13 @@ class Knowledge:
     def is_armed(self, units: Array) -> Array:
         return self.catalog.weapons["damage"][units["type"]].any(axis=-1)
 
+    def is_mob(self, units: Array) -> bool:
+        return len(self.having(units, traits.WORKER)) >= MOB
+
     @property
     def menaces(self) -> Array:
         """The foes that a builder should keep away from."""
-        is_mob = len(self.having(self.intruders, traits.WORKER)) >= MOB
-        return self.foes if is_mob else self.lacking(self.foes, traits.WORKER)
+        return self.foes if self.is_mob(self.intruders) else self.lacking(self.foes, traits.WORKER)
 
     @property
     def seconds(self) -> float:
