@@ -12,17 +12,14 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
+from gamedata.mistakes import printable
+
 results = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 notes = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def print_json(record: dict[str, Any]) -> None:
     print(json.dumps(record), flush=True)
-
-
-def printable(text: object) -> str:
-    """Without the characters that would steer a terminal."""
-    return "".join(filter(str.isprintable, str(text)))
 
 
 def quoted(path: Path) -> str:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from bot.installation import Installation, NotInstalled
 from cli.booking import ENGINE_NAMES, pick_venue
-from cli.console import printable, results
+from cli.console import results
 from combat.odds import load_odds
 from combat.policies import load_model, policy_label
-from gamedata.mistakes import Mistake
+from gamedata.mistakes import Mistake, printable
 from macro.plan import FOLDER, repertoire
 from models.files import check_writable
 from models.qmodel import SHIPPED

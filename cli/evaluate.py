@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cli.console import compile_engine, print_json, print_table, printable, progress, start_logging
+from cli.console import compile_engine, print_json, print_table, progress, start_logging
 from combat.actions import ACTION_NAMES, Action
 from combat.policies import BASELINES, Policy, load_policy
-from gamedata.mistakes import Mistake, choose, plain
+from gamedata.mistakes import Mistake, choose, plain, printable
 from gamedata.tables import joined
 from gamedata.units import RACES
 from training.evaluation import Outcome, evaluate, fight_out

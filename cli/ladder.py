@@ -13,9 +13,9 @@ from s2clientprotocol import common_pb2
 from s2clientprotocol import sc2api_pb2 as api
 
 from cli.choices import RACE_CHOICES, check_minutes
-from cli.console import compile_engine, notes, print_table, printable, progress, quoted, results, start_logging
+from cli.console import compile_engine, notes, print_table, progress, quoted, results, start_logging
 from cli.records import print_record
-from gamedata.mistakes import Mistake, choose
+from gamedata.mistakes import Mistake, choose, printable
 from gamedata.tables import LOOPS_PER_SECOND, clock
 from ladder import pulling
 from ladder.packing import pack, read_zip

@@ -15,8 +15,9 @@ from bot.playing import Fixture, Summary, host
 from bot.real_game import Guest, person, play_real_game
 from bot.sixfold import Sixfold, Watch
 from cli.booking import ENGINE_NAMES, HUMAN, Booking, Rival, pick_venue
-from cli.console import compile_engine, notes, print_json, printable, progress, results, start_logging
+from cli.console import compile_engine, notes, print_json, progress, results, start_logging
 from cli.records import print_record
+from gamedata.mistakes import printable
 from gamedata.tables import clock
 from maps.board import Board
 from models.files import check_writable

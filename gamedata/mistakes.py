@@ -1,4 +1,4 @@
-"""The error for bad input, and the one way in which typed names are matched."""
+"""The error for bad input, and the one way in which text from outside is shown and typed names are matched."""
 
 import re
 from collections.abc import Mapping
@@ -11,6 +11,11 @@ MOST_CHOICES_LISTED = 16
 
 class Mistake(Exception):
     """Bad input. The message is one line that names the cause."""
+
+
+def printable(text: object) -> str:
+    """Without the characters that would steer a terminal."""
+    return "".join(filter(str.isprintable, str(text)))
 
 
 def plain(name: str) -> str:

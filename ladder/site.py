@@ -9,7 +9,7 @@ from typing import Any
 from aiohttp import ClientError, ClientResponse, ClientSession, ClientTimeout, DummyCookieJar, FormData
 from yarl import URL
 
-from gamedata.mistakes import Mistake
+from gamedata.mistakes import Mistake, printable
 
 PAGE = 100
 LARGEST_REPLY = 16 << 20  # bytes of JSON
@@ -116,7 +116,7 @@ class Site:
         cause = cause or ("the site has moved; check --api-url" if status < 400 else "the site failed; try again later")
         if status in (400, 403) and at_home and reply.content_type == "application/json":
             told = content.decode(errors="replace").replace(self._token, "***")
-            cause += ": " + "".join(filter(str.isprintable, told))[:300]
+            cause += ": " + printable(told)[:300]
         return (Gone if status in (404, 410) else Mistake)(f"{what}: {cause} (HTTP {status})")
 
 

@@ -11,7 +11,7 @@ from s2clientprotocol import raw_pb2, sc2api_pb2
 from scipy.ndimage import maximum_filter, minimum_filter
 
 from gamedata import traits
-from gamedata.mistakes import Mistake
+from gamedata.mistakes import Mistake, printable
 from gamedata.names import match_unit_types
 from gamedata.tables import Array
 from gamedata.units import NEUTRALS, TYPES, name_of
@@ -82,7 +82,7 @@ def read_board(path: Path) -> Board:
     except ValueError as error:
         raise Mistake(f"the map file {path} has a damaged grid") from error
     _check(path, terrain, neutrals, starts)
-    name = "".join(filter(str.isprintable, str(info.map_name) or path.stem))
+    name = printable(str(info.map_name) or path.stem)
     bare = terrain.without(things)
     under_rocks = _ground_under_rocks(bare, neutrals)
     bare = replace(bare, walkable=bare.walkable | under_rocks)

@@ -9,7 +9,7 @@ from pathlib import Path
 from time import monotonic
 from uuid import uuid4
 
-from gamedata.mistakes import plain
+from gamedata.mistakes import plain, printable
 from sim.protocol.room import HOST, Setup
 from sim.rivals.process import OURS, Launch, Patience, started, until
 from sim.rivals.proxy import LadderSession
@@ -67,6 +67,6 @@ async def audition(folder: Path, setup: Setup, race: int, python: str, patience:
         "Tie" if not winners else "Victory" if HOST in winners else "Defeat",
         loops,
         (session.joined_at or began) - began,
-        ["".join(filter(str.isprintable, line[4:])) for _, line, _ in room.chat if line.startswith("Tag:")],
+        [printable(line[4:]) for _, line, _ in room.chat if line.startswith("Tag:")],
         output,
     )

@@ -16,6 +16,7 @@ from typing import IO
 
 from loguru import logger
 
+from gamedata.mistakes import printable
 from sim.protocol.room import GUEST
 from sim.protocol.session import Session
 from sim.protocol.sockets import serve
@@ -62,7 +63,7 @@ class Running:
     def last_output(self, lines: int = 6) -> str:
         self.log.seek(max(self.log.seek(0, os.SEEK_END) - lines * LINE_BYTES, 0))
         tail = self.log.read().decode(errors="replace").splitlines()[-lines:]
-        return "".join("\n  " + "".join(filter(str.isprintable, line)) for line in tail)
+        return "".join("\n  " + printable(line) for line in tail)
 
 
 @contextmanager
