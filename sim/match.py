@@ -34,12 +34,11 @@ class Match:
         self.rng = np.random.default_rng(seed)
         self.worlds = state.new_worlds(self.rng.integers(1 << 62, size=1), len(board.neutrals) + PLAYER_SLOTS)
         self.ground = new_ground(np.zeros_like(board.terrain.walkable), board.terrain.height, board.terrain.area)
-        self.orders, self.players, self.clock = self.worlds.orders[0], self.worlds.players[0], self.worlds.clock[0, 0]
+        self.sites = Sites(board.terrain, self.ground, self.worlds.units[0, :0])
+        self._take_views()
         self.clock["attended"] = True
         self.news = {1: News(), 2: News()}
         self.lost = np.zeros((3, TYPE_COUNT), int)  # how many of each type each player has lost
-        self.units = self.worlds.units[0, :0]
-        self.sites = Sites(board.terrain, self.ground, self.units)
         self._known: dict[tuple[str, int], Any] = {}  # what has been worked out since anything last changed
         births = np.zeros(len(board.neutrals), entries.BIRTH)
         for name in ("type", "x", "y"):
@@ -48,11 +47,20 @@ class Match:
         self.units["contents"], self.units["stamped"] = board.neutrals["contents"], True
         self.sites.restamp()
 
+    def _take_views(self) -> None:
+        self.orders, self.players, self.clock = self.worlds.orders[0], self.worlds.players[0], self.worlds.clock[0, 0]
+        self.sites.units = self.units = self.worlds.units[0, : self.clock["slots"]]
+
+    def __setstate__(self, copied: dict[str, Any]) -> None:
+        """A copy of a view is no view of the copy."""
+        vars(self).update(copied)
+        self._take_views()
+
     def _call(self, kernel: Any, *arguments: Any) -> None:
         kernel(self.worlds, self.ground, RULES, *arguments)
         self._known.clear()
         if len(self.units) != self.clock["slots"]:
-            self.sites.units = self.units = self.worlds.units[0, : self.clock["slots"]]
+            self._take_views()
 
     @property
     def loop(self) -> int:

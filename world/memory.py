@@ -18,12 +18,17 @@ _MEANS_CLOAK = set(
 _MEANS_AIR = set(map(type_id, ("Spire", "Stargate", "FusionCore", "StarportTechLab")))
 
 
+def fighting_value(types: Array) -> Array:
+    """By type; 0 for what is not remembered as a fighter."""
+    return types["value"] * ((types["traits"] & (traits.WORKER | traits.STRUCTURE) == 0) & (types["provides"] == 0))
+
+
 class Memory:
     """Buildings need no memory: the game shows them as snapshots."""
 
     def __init__(self, types: Array, shape: tuple[int, ...]) -> None:
         self._traits = types["traits"].copy()
-        self._value = np.where((self._traits & traits.WORKER == 0) & (types["provides"] == 0), types["value"], 0)
+        self._value = fighting_value(types)
         self.looked_at = np.full(np.empty(shape)[PATCH // 2 :: PATCH, PATCH // 2 :: PATCH].shape, -1)
         self.fighters = np.zeros(0, SIGHTING)  # of the enemy that are thought to be alive, as they were last seen
         self.expects_cloak = self.expects_air = False
@@ -34,7 +39,7 @@ class Memory:
         self.looked_at[frame.visible[PATCH // 2 :: PATCH, PATCH // 2 :: PATCH]] = frame.loop
         enemy, old, kinds = frame.enemy, self.fighters, set(frame.enemy["type"].tolist())
         bits = self._traits[enemy["type"]]
-        units = select(enemy, (bits & traits.STRUCTURE == 0) & (self._value[enemy["type"]] > 0))
+        units = select(enemy, self._value[enemy["type"]] > 0)
         gone = frame.deaths.union(units["tag"].tolist())
         kept = np.array([tag not in gone for tag in old["tag"].tolist()], bool) & (
             old["loop"] > frame.loop - FORGET_AFTER
