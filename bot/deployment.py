@@ -61,8 +61,8 @@ class Deployment:
 
     def choose_rally(self) -> None:
         """Inside the wall until there is a second base to guard, and then in front of the foremost."""
-        knowledge, atlas, halls = self.knowledge, self.knowledge.atlas, self.knowledge.halls
-        guarded = halls[["x", "y"]][(halls["built"] >= 1) | (not self.strategy.rushes.active)].tolist()
+        knowledge, atlas = self.knowledge, self.knowledge.atlas
+        guarded = (knowledge.bases if self.strategy.rushes.active else knowledge.halls)[["x", "y"]].tolist()
         front = atlas.nearest(knowledge.enemy_home or next(iter(knowledge.enemy_starts), knowledge.home))
         if front is None or not guarded:
             self.rally = knowledge.home
@@ -120,11 +120,10 @@ class Deployment:
 
     def _meet(self, squad: Array, raid: Array) -> Point:
         knowledge, place = self.knowledge, raid[["x", "y"]][distance_to(raid, centre(squad)).argmin()].item()
-        halls = select(knowledge.halls, knowledge.halls["built"] >= 1)
         walled = self.wall.ramp and self.rally == self.wall.inside
         outside = self.wall.ramp and walled and not at(self.wall.ramp.main, raid["x"], raid["y"]).any()
         raiders = knowledge.lacking(raid, traits.STRUCTURE | traits.WORKER)
-        if not outside and is_within(raiders, halls, self.drill.last_stand).any():
+        if not outside and is_within(raiders, knowledge.bases, self.drill.last_stand).any():
             return place
         is_static = knowledge.worth(raiders) < knowledge.worth(raid) / 2
         needed = self.drill.sally if outside or is_static else self.drill.hopeless

@@ -2,11 +2,12 @@
 
 from typing import ClassVar
 
+from bot.counsel import Counsel
 from bot.deployment import Deployment, Drill
 from bot.guard import Duty
+from bot.loadout import Loadout
 from bot.strategy import Stance, Strategy, Temper
 from combat.odds import Armies, Odds, load_odds
-from combat.policies import Policy
 from combat.squads import Commander, Offered
 from gamedata.recipes import How
 from macro.abandoned import AbandonedSites
@@ -39,11 +40,12 @@ class Managers:
     # Whom a duty leaves without orders if it fails.
     OWNS: ClassVar = {"strategy": "army", "attack base": "army", "mining": "workers"}
 
-    def __init__(self, knowledge: Knowledge, plan: Plan, policy: Policy, confirm: Confirm, offered: Offered) -> None:
+    def __init__(self, knowledge: Knowledge, plan: Plan, loadout: Loadout, confirm: Confirm, offered: Offered) -> None:
         self.knowledge, self.offered = knowledge, offered
-        self.commander, self.wall, self.crew = Commander(knowledge, policy), Wall(knowledge), Crew(knowledge)
+        self.commander, self.wall, self.crew = Commander(knowledge, loadout.policy), Wall(knowledge), Crew(knowledge)
         odds = Odds(Armies(knowledge.catalog, self.commander.matchups), load_odds())
-        self.strategy = Strategy(knowledge, plan, odds, Temper())
+        self.counsel = Counsel(knowledge, loadout.strategist)
+        self.strategy = Strategy(knowledge, plan, self.counsel, odds, Temper())
         self.deployment = Deployment(knowledge, self.strategy, self.commander, self.wall, Drill())
         self.shop = Shop(knowledge, self.crew, Placement(knowledge, self.wall), confirm)
         self.order = BuildOrder(knowledge, plan, self.shop)
@@ -70,7 +72,11 @@ class Managers:
 
     def _fighting(self, outbox: Outbox, thinks: bool) -> dict[str, Duty]:
         strategy, deployment = self.strategy, self.deployment
-        thinking: dict[str, Duty] = {"strategy": strategy.decide, "rally": deployment.choose_rally}
+        thinking: dict[str, Duty] = {
+            "counsel": self.counsel.consult,
+            "strategy": strategy.decide,
+            "rally": deployment.choose_rally,
+        }
         return (thinking if thinks else {}) | {
             "wall": lambda: self.wall.keep(deployment.stays_inside, outbox),
             "bunkers": lambda: man_bunkers(self.knowledge, not strategy.is_offensive, outbox),
@@ -104,7 +110,7 @@ class Managers:
             "detection": base.guard_against_cloak_and_air,
             "answers": lambda: self.army.answer(strategy.stance is Stance.HUNT),
             "build order": lambda: order.follow(not (rushed or strategy.under_siege), rally) if can_spare() else None,
-            "expansion": lambda: base.expand(not (army_first or rushed)),
+            "expansion": lambda: base.expand(self.counsel.wants_base) if not (army_first or rushed) else None,
             "build army": None if army_first else self.army.train,
             "surplus": lambda: base.spend_surplus(not strategy.under_siege),
         }

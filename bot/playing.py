@@ -140,6 +140,7 @@ async def _step(bot: Sixfold) -> None:
 def _summary(bot: Sixfold, wall_seconds: float) -> Summary:
     about, (killed, lost) = bot.journal.about, killed_and_lost(bot.seen)
     steps = np.array(bot.step_seconds or [0.0]) * 1000
+    times = {"mean": steps.mean(), "p99": np.percentile(steps, 99), "max": steps.max()}
     counts = bot.managers.commander.counts.tolist() if bot.managers else [0] * len(Action)
     return Summary(
         *(about.result, about.map, about.race, about.enemy_race, about.plan, about.loops),
@@ -147,10 +148,6 @@ def _summary(bot: Sixfold, wall_seconds: float) -> Summary:
         killed_value=killed,
         lost_value=lost,
         errors=bot.guard.errors,
-        step_ms={
-            "mean": round(steps.mean(), 2),
-            "p99": round(np.percentile(steps, 99), 2),
-            "max": round(steps.max(), 2),
-        },
+        step_ms={name: round(float(time), 2) for name, time in times.items()},
         actions={action.name.lower(): count for action, count in zip(Action, counts, strict=True)},
     )

@@ -4,7 +4,10 @@ import asyncio
 import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
+from math import inf
 from pathlib import Path
+from time import monotonic
 
 from aiohttp import ClientSession, ClientWebSocketResponse
 from loguru import logger
@@ -17,13 +20,14 @@ from sc2.sc2process import KillSwitch, SC2Process
 
 from bot.loadout import Loadout
 from bot.playing import Fixture, Summary, host, ladder_ports
-from bot.sixfold import Watch
+from bot.sixfold import Sixfold, Watch
 from gamedata.mistakes import Mistake
 from models.files import write_atomically
 
 # Plays the other side, given the second game's address and port and the start port. It returns when it has left.
 Guest = Callable[[str, int, int], Awaitable[None]]
 START_SECONDS, LEAVE_SECONDS = 180, 5
+SILENT_SECONDS = 60  # without a frame, after which the other bot is taken to hang
 
 
 class _Process(SC2Process):
@@ -71,14 +75,35 @@ def person(race: int) -> Guest:
     return sit
 
 
-async def _seat(guest: Guest, second: _Process, start_port: int) -> None:
-    """The game would wait for ever for a guest who has gone."""
+@dataclass
+class _Pulse:
+    """The game steps only when both bots have, so our own frames tell whether the other hangs."""
+
+    watch: Watch | None
+    due: float
+    patience: float
+
+    def __call__(self, bot: Sixfold) -> None:
+        self.due = monotonic() + self.patience
+        if self.watch:
+            self.watch(bot)
+
+
+async def _seat(guest: Guest, second: _Process, start_port: int, pulse: _Pulse) -> None:
+    """The game would wait for ever for a guest who has gone, or who hangs."""
+    playing = asyncio.ensure_future(guest(second._host, second._port, start_port))
     try:
-        await guest(second._host, second._port, start_port)
+        while not (playing.done() or monotonic() > pulse.due):
+            await asyncio.wait([playing], timeout=1)
+        if playing.cancel():
+            logger.warning("the other bot has stopped answering, so it loses")
+        else:
+            playing.result()
         await asyncio.sleep(1)
         second._clean(verbose=False)
         await asyncio.sleep(LEAVE_SECONDS)
     finally:
+        playing.cancel()
         KillSwitch.kill_all()
 
 
@@ -91,7 +116,9 @@ async def play_real_game(
             if guest:
                 await (second := _Process()).start_for_another()
                 ports = ladder_ports(start_port := Portconfig.contiguous_ports().server[0] - 2)
-                seated = asyncio.create_task(_seat(guest, second, start_port))
+                # In real time the game waits for nobody, and a person may pause it.
+                watch = _Pulse(watch, monotonic() + START_SECONDS, inf if fixture.realtime else SILENT_SECONDS)
+                seated = asyncio.create_task(_seat(guest, second, start_port, watch))
             summary = await host(game._ws, str(map_path), fixture, loadout, watch, ports)
             if loadout.replay:
                 await _save_replay(game, loadout.replay.with_suffix(".SC2Replay"))

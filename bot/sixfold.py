@@ -24,6 +24,7 @@ from bot.openings import choose_plan
 from bot.translator import Socket, Translator
 from combat.fight import DECISION_LOOPS
 from gamedata.catalog import Catalog
+from gamedata.choices import OPENINGS
 from gamedata.names import as_text
 from gamedata.recipes import generic
 from gamedata.tables import clock
@@ -32,6 +33,7 @@ from world.frame import Frame
 from world.knowledge import Knowledge
 from world.outbox import Outbox
 from world.recorder import Recorder
+from world.situation import situation_of
 
 Watch = Callable[["Sixfold"], None]
 
@@ -128,11 +130,12 @@ class Sixfold(BotAI):
         loadout, journal = self.loadout, self.journal
         knowledge = Knowledge(self.info, Catalog.of_game(self.socket.data), self.player_id, frame)
         history = loadout.archive.history(journal.about.opponent) if loadout.archive and loadout.remembers else []
-        plan = choose_plan(loadout.plans, knowledge.race, knowledge.enemy_race, history)
+        prior = loadout.strategist.preferences(situation_of(knowledge), OPENINGS) if loadout.strategist else None
+        plan = choose_plan(loadout.plans, knowledge.race, knowledge.enemy_race, history, prior)
         journal.update(race=common_pb2.Race.Name(knowledge.race), plan=plan.name)
         logger.info("playing the plan {}", plan.name)
         journal.recorder = Recorder(knowledge) if loadout.archive or loadout.replay else None
-        return Managers(knowledge, plan, loadout.policy, self._confirm, self._offered)
+        return Managers(knowledge, plan, loadout, self._confirm, self._offered)
 
     def _record(self) -> None:
         assert self.managers

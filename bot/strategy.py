@@ -5,9 +5,11 @@ from enum import Enum
 
 import numpy as np
 
+from bot.counsel import Counsel
 from combat.odds import Odds
 from combat.squads import form_squads
 from gamedata import traits
+from gamedata.choices import Choice
 from gamedata.tables import Array, select
 from macro.plan import Plan
 from maps.terrain import Point
@@ -45,7 +47,8 @@ class Temper:
 
 
 class Strategy:
-    def __init__(self, knowledge: Knowledge, plan: Plan, odds: Odds, temper: Temper) -> None:
+    def __init__(self, knowledge: Knowledge, plan: Plan, counsel: Counsel, odds: Odds, temper: Temper) -> None:
+        self.counsel = counsel
         self.knowledge, self.plan, self.odds, self.temper = knowledge, plan, odds, temper
         self.rushes = Rushes(knowledge)
         self.stance = Stance.GATHER
@@ -99,7 +102,8 @@ class Strategy:
         knowledge, army = self.knowledge, self.knowledge.field_army
         value, upgrade = knowledge.worth(army), knowledge.catalog.recipes.get(self.plan.attack_upgrade)
         equipped = upgrade is None or upgrade.product in knowledge.frame.upgrades or value > 1.5 * self._wanted
-        ready = value >= self._wanted and equipped
+        course = self.counsel.course
+        ready = value >= self._wanted and equipped if course is None else course is Choice.ATTACK
         return self._nothing_to_wait_for() or (
             ready and self.odds.judge(army["type"], knowledge.memory.fighters["type"]) > self.temper.attack_odds
         )

@@ -7,15 +7,16 @@ from typing import Final, Literal
 from s2clientprotocol import common_pb2
 
 from bot.installation import Installation, NotInstalled
-from bot.loadout import Loadout
+from bot.loadout import Loadout, find_plan, read_plans
 from bot.playing import Fixture
 from cli.choices import BUILDS, RACE_CHOICES, check_minutes, level_of
-from combat.policies import load_policy, policy_label
+from combat.policies import policy_label
 from gamedata.mistakes import Mistake, choose, plain
-from macro.plan import plan_path, read_plan, repertoire
+from macro.plan import repertoire
 from maps.board import Board
 from maps.practice import DEFAULT_MAP, LAYOUTS, load_board
 from sim.rivals.package import Package
+from training.policies import load_policy
 from world.archive import Archive
 
 ENGINE_NAMES = {"sim": "the practice engine", "sc2": "StarCraft II"}
@@ -69,11 +70,13 @@ def parse_fixture(
 
 def equip(policy: str, plan: str | None, race: str | None, data: Path) -> tuple[Loadout, str]:
     """With the race to play: the one asked for, or else the plan's."""
-    own = [read_plan(plan_path(plan))] if plan else []
+    own, strategist = read_plans([find_plan(plan)] if plan else [])
     planned = common_pb2.Race.Name(own[0].race if own else common_pb2.Terran)
     if own and race and choose("race", race, RACE_CHOICES) != own[0].race:
         raise Mistake(f"the plan {own[0].name} is for {planned}, not for --race {race}")
-    return Loadout(load_policy(policy), policy_label(policy), repertoire(own), Archive(data)), race or planned
+    return Loadout(
+        load_policy(policy), policy_label(policy), repertoire(own), strategist, Archive(data)
+    ), race or planned
 
 
 def pick_venue(engine: str, map_name: str | None, rival: Rival) -> tuple[Board | Path, str]:

@@ -14,6 +14,7 @@ from macro.plan import FOLDER, repertoire
 from models.files import check_writable
 from models.qmodel import SHIPPED
 from world.archive import Archive
+from world.networks import SHIPPED_STRATEGY, load_network, shipped_value
 
 
 def _game() -> str:
@@ -34,7 +35,8 @@ def _maps() -> str:
 
 
 def _models() -> str:
-    rounds, _ = load_model(SHIPPED).training.get("rounds"), load_odds()
+    load_odds(), shipped_value(), load_network(SHIPPED_STRATEGY, "strategy")
+    rounds = load_model(SHIPPED).training.get("rounds")
     return f"{policy_label('learned')}, trained for {rounds} rounds on the practice engine"
 
 

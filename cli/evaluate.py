@@ -9,13 +9,14 @@ from typing import Any
 
 from cli.console import compile_engine, print_json, print_table, progress, start_logging
 from combat.actions import ACTION_NAMES, Action
-from combat.policies import BASELINES, Policy, load_policy
+from combat.policies import BASELINES, Policy
 from gamedata.mistakes import Mistake, choose, plain, printable
 from gamedata.tables import joined
 from gamedata.units import RACES
 from training.evaluation import Outcome, evaluate, fight_out
 from training.intervals import interval
 from training.logged import LoggedFight, holds_match_data, read_fights
+from training.policies import load_policy
 from training.replaying import Gap, replay
 from training.scenarios import Scenario, load_suite
 

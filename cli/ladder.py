@@ -20,7 +20,7 @@ from gamedata.tables import LOOPS_PER_SECOND, clock
 from ladder import pulling
 from ladder.packing import pack, read_zip
 from ladder.site import Site, md5
-from models.files import write_atomically
+from models.files import check_replaceable, write_atomically
 from world.archive import Archive, readable
 from world.match import UNFINISHED, read_about
 
@@ -30,8 +30,7 @@ DATA_OFF = "The site has bot data switched off for this bot, so its match data i
 
 def package(out: Path, policy: str, plans: list[str], race: str | None) -> None:
     content = pack(policy, plans, choose("race", race, RACE_CHOICES) if race else None)
-    if out.exists() and out.suffix.casefold() != ".zip" and not out.is_dir():
-        raise Mistake(f"{out} exists and is not a zip, so it is not overwritten")
+    check_replaceable(out, "a zip", ".zip")
     write_atomically(out, content)
     results.print(f"Wrote {out}: {len(content) / 2**20:.1f} MiB, md5 {md5(content)}.")
     results.print(f"Try: sixfold ladder check {quoted(out)}")

@@ -22,8 +22,10 @@ Minutes = Annotated[float, Option(help="Of game time, after which the check's ma
 @app.command()
 def package(
     out: Annotated[Path, Option(help="Where to write the zip.")] = ZIP,
-    policy: Annotated[str, Option(help=f"Who fights: {POLICIES}")] = "learned",
-    plan: Annotated[list[str] | None, Option(metavar="FILE...", help="Plans to play in place of the built-in.")] = None,
+    policy: Annotated[str, Option(help=f"Who fights: {POLICIES.replace('search, ', '')}")] = "learned",
+    plan: Annotated[
+        list[str] | None, Option(metavar="FILE...", help="Plans in place of the built-in, or learned.")
+    ] = None,
     race: Annotated[str | None, Option(help="To ask for where it is not forced; the plan's, or else terran.")] = None,
     more: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
 ) -> None:

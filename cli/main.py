@@ -26,8 +26,9 @@ from cli.options import (
     data_folder,
     rolled,
 )
-from gamedata.mistakes import Mistake, plain
+from gamedata.mistakes import Mistake, choose
 
+LEARNERS = ("rollout", "odds", "value", "strategy", "table", "classifier")
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, help="A StarCraft II bot with learned combat.")
 
 
@@ -43,7 +44,7 @@ def play(
     map_: Annotated[str | None, Option("--map", help="A map's name, a map file (.zip) or an .SC2Map.")] = None,
     engine: Annotated[str, Option(help="sc2, sim (the practice engine), or auto: sc2 if it is installed.")] = "auto",
     policy: Annotated[str, Option(help=f"Who fights: {POLICIES}")] = "learned",
-    plan: Annotated[str | None, Option(help="A plan's name or file; else chosen by its record.")] = None,
+    plan: Annotated[str | None, Option(help="A plan's name or file, or learned; else by its record.")] = None,
     seed: GameSeed = None,
     games: Annotated[int, Option(min=1, max=100_000, help="Games to play, on consecutive seeds.")] = 1,
     jobs: Jobs = 1,
@@ -121,7 +122,9 @@ def doctor(data_dir: DataDir = None) -> None:
 @app.command()
 def train(
     out: Annotated[Path, Option(help="Where to save the model.")] = Path("model.npz"),
-    learner: Annotated[str | None, Option(help="rollout (the default), odds, table or classifier.")] = None,
+    learner: Annotated[
+        str | None, Option(help="rollout (the default), odds, value, strategy, table or classifier.")
+    ] = None,
     race: Annotated[
         str | None, Option(help="Whose armies to control: terran, protoss, zerg or all (the default).")
     ] = None,
@@ -129,21 +132,31 @@ def train(
     rounds: Annotated[int | None, Option(min=1, help="Stop at this many rounds in all, which is repeatable.")] = None,
     source: Annotated[Path | None, Option("--from", metavar="DIR", help="Retrain on this match data.")] = None,
     policy: Annotated[str | None, Option(help="With --from: the model to begin as; else --out, or learned.")] = None,
+    map_: Annotated[list[str] | None, Option("--map", help="Repeatable: where value or strategy play.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with the run, or the model, at --out.")] = False,
     seed: Annotated[int | None, Option(min=0, max=LAST_SEED, help="0 unless given.")] = None,
     jobs: Jobs = CORES,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")] = None,
 ) -> None:
-    """Train a combat model, on the practice engine."""
+    """Train a model, on the practice engine."""
     out, limits = out.expanduser(), (resume, minutes, rounds, jobs, cluster)
-    if source:
+    learner = learner and choose("learner", learner, {name: name for name in LEARNERS})
+    if learner in ("value", "strategy"):
+        from cli import train_networks
+
+        if source or policy or race:
+            raise Mistake(f"--learner {learner} takes none of --from, --policy and --race")
+        train_networks.train(out, learner, map_ or [], seed or 0, *limits)
+    elif map_:
+        raise Mistake("--map goes with --learner value or strategy")
+    elif source:
         from cli import retrain
 
         current = retrain.current_model(out, policy)
         retrain.retrain(
             retrain.prepare(out, source.expanduser(), current, learner, race, seed, resume), current, *limits
         )
-    elif learner and plain(learner) == "odds":
+    elif learner == "odds":
         from cli import train_odds
 
         if resume or race:

@@ -9,7 +9,7 @@ from typer import Option
 
 CORES = os.cpu_count() or 1
 LAST_SEED = 2**32 - 1
-POLICIES = "learned, attack-move, thesis, scripted, or a model file."
+POLICIES = "learned, search, attack-move, thesis, scripted, or a model file."
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Jobs = Annotated[int, Option(min=1, max=256, help="Processes to use.")]
 Seed = Annotated[int, Option(min=0, max=LAST_SEED, help="The same seed gives the same result.")]

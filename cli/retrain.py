@@ -9,7 +9,7 @@ from cli.evaluate import trade
 from cli.train import finish, learn
 from combat.policies import find_policy, load_model, policy_of
 from combat.thesis.agents import AGENTS
-from gamedata.mistakes import Mistake, choose, plain
+from gamedata.mistakes import Mistake, choose
 from gamedata.units import RACES
 from models.files import check_writable
 from models.qmodel import SHIPPED, QModel
@@ -20,13 +20,17 @@ from training.runs import Run, Story
 from training.verdict import Verdict, judge
 
 
+def _is_in_use(path: Path) -> bool:
+    return path.exists() and load_model(path).training.get("recommended", True)
+
+
 def current_model(out: Path, policy: str | None) -> Path:
     """The one that is named; or else the one at `out`, unless that was turned down; or else the shipped one."""
     if policy:
         if not isinstance(found := find_policy(policy), Path):
             raise Mistake(f"{found} is no model, so it cannot be retrained")
         return found
-    return out if out.exists() and load_model(out).training.get("recommended", True) else SHIPPED
+    return out if _is_in_use(out) else SHIPPED
 
 
 def prepare(
@@ -34,7 +38,7 @@ def prepare(
 ) -> Run:
     start_logging()
     check_writable(out)
-    if learner and plain(learner) != "rollout":
+    if learner not in (None, "rollout"):
         raise Mistake(f"--from works with the rollout learner, not with {learner}")
     if (start := load_model(current)).features in AGENTS:
         raise Mistake(f"{current} is one of the thesis's models, which --from cannot retrain; name another --policy")
@@ -58,7 +62,7 @@ def retrain(
     verdict = judge(old, policy_of(run.model), run.fights[1], run.story.seed, jobs)
     _print(verdict, len(run.fights[1]))
     out = run.out
-    if verdict.objection and out.exists() and load_model(out).training.get("recommended", True):
+    if verdict.objection and _is_in_use(out):
         out = out.with_name(f"{out.stem}.rejected.npz")
     finish(run, replace(run.model, training=run.model.training | {"recommended": not verdict.objection}), out)
     if verdict.objection:

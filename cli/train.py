@@ -12,7 +12,7 @@ from gamedata.mistakes import Mistake, choose
 from gamedata.units import RACES
 from models.files import check_writable, write_atomically
 from models.qmodel import QModel
-from training.runs import LEARNERS, Run, Story
+from training.runs import Run, Story
 from training.workers import workers
 
 DEFAULT_MINUTES = 5
@@ -20,7 +20,6 @@ DEFAULT_MINUTES = 5
 
 def prepare(out: Path, learner: str | None, race: str | None, seed: int | None, resume: bool) -> Run:
     """What is not given is as it was in the run that is resumed, or else the default."""
-    learner = learner and choose("learner", learner, {name: name for name in (*LEARNERS, "odds")})
     race = race and choose("race to train", race, {name: name for name in (*RACES, "all")})
     check_writable(out)
     if resume:

@@ -10,9 +10,9 @@ from joblib import delayed
 from cli.choices import check_minutes
 from cli.console import compile_engine, notes, results
 from cli.train import DEFAULT_MINUTES
-from combat.policies import load_policy
 from models.files import check_writable
 from training import odds
+from training.policies import load_policy
 from training.workers import workers
 
 

@@ -18,8 +18,8 @@ from gamedata.tables import Array
 from gamedata.units import NEUTRALS, ROWS, TYPE_COUNT, TYPES, name_of
 from maps.points import find_points
 from maps.terrain import Terrain
-from models.files import check_writable, write_atomically
-from world.archive import Archive
+from models.files import check_replaceable, write_atomically
+from world.archive import find_matches
 from world.match import Match
 
 PARTS = files("cli") / "viewer"
@@ -31,7 +31,7 @@ def _columns(rows: Array) -> dict[str, list[Any]]:
     for name in rows.dtype.names or ():
         values = rows[name]
         if values.dtype.kind == "f":
-            rounded = values.astype(float).round(3 if name == "scores" else 1)
+            rounded = values.astype(float).round(3 if name in ("scores", "chance") else 1)
             values = np.where(np.isfinite(rounded), rounded.astype(object), np.array(None))
         columns[name] = values.tolist()
     return columns
@@ -59,7 +59,7 @@ def _points(match: Match) -> list[tuple[float, float]]:
 
 def page(match: Match) -> str:
     """The game goes in as packed JSON, in base 64, so no name in it can become markup."""
-    tables = {name: match[name] for name in ("resources", "timeline", "tracks", "fights", "decisions")}
+    tables = {name: match[name] for name in ("resources", "timeline", "chances", "tracks", "fights", "decisions")}
     kinds = {kind for name in ("resources", "tracks", "decisions") for kind in np.unique(tables[name]["type"]).tolist()}
     game = {
         "about": asdict(match.about),
@@ -79,7 +79,7 @@ def page(match: Match) -> str:
 def view(source: Path, out: Path | None) -> None:
     """Of a data folder, the newest game."""
     if source.is_dir() or not (source.exists() or source.suffix):
-        if not (paths := Archive(source).match_paths() or sorted(source.glob("*.npz"))):
+        if not (paths := find_matches(source)):
             raise Mistake(f"{source} has no match data; `sixfold play` and `sixfold ladder pull` make some")
         source = paths[-1]
     if source.suffix.casefold() == ".sc2replay":
@@ -87,8 +87,6 @@ def view(source: Path, out: Path | None) -> None:
     match, out = Match.load(source), out or Path(f"{source.stem}.html")
     if not match.walkable.any():
         raise Mistake(f"the game in {source} ended before its first frame")
-    if out.exists() and out.suffix.casefold() not in (".html", ".htm") and not out.is_dir():
-        raise Mistake(f"{out} exists and is not a web page, so it is not overwritten")
-    check_writable(out)
+    check_replaceable(out, "a web page", ".html", ".htm")
     write_atomically(out, content := page(match).encode())
     results.print(f"Wrote {out} ({len(content) / 1e6:.1f} MB). Open it in a browser.")

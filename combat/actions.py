@@ -58,6 +58,10 @@ def options(fight: Fight, allowed: Array = EVERY_USE) -> Options:
     return Options(legal & fight.in_contact[..., None], casts, spell_reach)
 
 
+def best_legal(legal: Array, scores: Array) -> Array:
+    return np.where(legal.any(axis=2), np.where(legal, scores, -np.inf).argmax(axis=2), NO_ACTION)
+
+
 def carry_out(fight: Fight, choices: Options, actions: Array) -> Decision:
     """One order per unit, for one action per group."""
     action, own = np.where(fight.alive, fight.for_members(actions), Action.GROUP_CHANGE), fight.own

@@ -21,8 +21,11 @@ DECISION_LOOPS = 8
 CONTACT = 13.0  # cells from edge to edge within which a group is fighting
 FAR = np.float32(99)
 # What a policy remembers of a unit from one decision to the next: the cast that it has under way, as a row of the
-# ability table and its aim, and whether the thesis's control scheme has its group selected.
-NOTE = np.dtype([("target", "u8"), ("place", "c8"), ("use", "i2"), ("selected", "i2")], align=True)
+# ability table and its aim; whether the thesis's control scheme has its group selected; and the actions that a search
+# has allowed it, with the decisions for which that stands.
+NOTE = np.dtype(
+    [("target", "u8"), ("place", "c8"), *((name, "i2") for name in ("use", "selected", "allowed", "held_for"))]
+)
 
 
 def pick(values: Array, index: Array) -> Array:
@@ -46,6 +49,8 @@ class Fight:
     upgrades: Array  # (battle, upgrade id): ours
     hazards: Array  # (battle, n, 3): x, y and radius of storms, biles and the like
     walkable: Array
+    height: Array
+    creep: Array
     matchups: Matchups
     cornered: Array | bool = False  # (battle, 1): whether retreat is ruled out
 

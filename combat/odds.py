@@ -64,10 +64,10 @@ class Armies:
 
 
 @cache
-def load_odds(path: Path = SHIPPED_ODDS) -> QModel:
-    model = QModel.load(path)
-    if model.outputs != 1 or not set(model.features) <= set(FEATURES):
-        raise Mistake(f"{path} is not a model of a fight's odds")
+def load_odds() -> QModel:
+    model = QModel.load(SHIPPED_ODDS)
+    if model.outputs != 1 or model.is_convolutional or not set(model.features) <= set(FEATURES):
+        raise Mistake(f"{SHIPPED_ODDS} is not a model of a fight's odds")
     return model
 
 

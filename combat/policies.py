@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from combat.actions import NO_ACTION, Action, Decision, carry_out, options
+from combat.actions import NO_ACTION, Action, Decision, options
+from combat.chooser import Chooser
 from combat.features import Features, as_matrix, features
 from combat.fight import NOTE, Fight
 from combat.matchups import Matchups
 from combat.movement import march
 from combat.scripted import hand_rules
-from combat.spellbook import changing_mode
+from combat.search import ForwardModel, Search
 from combat.thesis.agents import AGENTS, CLASSIFIER_FEATURES, SCORE_WEIGHTS
 from combat.thesis.control import attack_weak
 from gamedata.catalog import Catalog
@@ -25,29 +26,6 @@ from world.orders import no_orders
 from world.units import UNIT
 
 Policy = Callable[[Fight], Decision]
-
-
-def best_legal(legal: Array, scores: Array) -> Array:
-    return np.where(legal.any(axis=2), np.where(legal, scores, -np.inf).argmax(axis=2), NO_ACTION)
-
-
-@dataclass(frozen=True)
-class Chooser:
-    """Scores the six actions for every group; the best legal one is taken."""
-
-    score: Callable[[Features], Array]
-    barred: tuple[Action, ...] = ()
-
-    def __call__(self, fight: Fight) -> Decision:
-        if not (fight.in_contact.any() or fight.hazards.size):
-            orders = no_orders(fight.own)
-            march(fight, orders, fight.alive & ~changing_mode(fight.own), digs_in=True)
-            return Decision(orders, np.full(fight.in_contact.shape, NO_ACTION))
-        choices = options(fight)
-        choices.legal[..., list(self.barred)] = False
-        scores = self.score(features(fight, choices))
-        decision = carry_out(fight, choices, best_legal(choices.legal, scores))
-        return replace(decision, scores=np.where(choices.legal, scores, np.nan))
 
 
 @dataclass(frozen=True)
@@ -67,13 +45,24 @@ def attack_move(fight: Fight) -> Decision:
 
 BASELINES: dict[str, Policy] = {"attack-move": attack_move, "thesis": attack_weak, "scripted": Chooser(hand_rules)}
 ABLATIONS = {"no-abilities": (Action.FIRST_ABILITY, Action.SECOND_ABILITY), "no-retreat": (Action.RETREAT,)}
+SEARCH = "search"
 
 
 @cache
 def feature_names() -> tuple[str, ...]:
     nobody, one = np.zeros((1, 1), UNIT), np.zeros((1, 1), bool)
     fight = Fight(
-        nobody, nobody, np.zeros((1, 1), NOTE), one * 0j, one, one, np.zeros((1, 0, 3)), one, Matchups(Catalog())
+        nobody,
+        nobody,
+        np.zeros((1, 1), NOTE),
+        one * 0j,
+        one,
+        one,
+        np.zeros((1, 0, 3)),
+        one,
+        one,
+        one,
+        Matchups(Catalog()),
     )
     return tuple(features(fight, options(fight)))
 
@@ -85,6 +74,8 @@ def policy_of(model: QModel) -> Policy:
 
 def load_model(path: Path) -> QModel:
     model = QModel.load(path)
+    if model.is_convolutional:
+        raise Mistake(f"{path} is a value or strategy network, not a combat model; the latter goes with --plan")
     if model.features not in AGENTS and (unknown := sorted(set(model.features) - set(feature_names()))):
         raise Mistake(f"the model file {path} was made for features that this release lacks: {unknown[:5]}")
     classifies = model.features == CLASSIFIER_FEATURES
@@ -99,29 +90,37 @@ def find_policy(name: str) -> str | Path:
     path = Path(name).expanduser()
     if path.is_file() or path.suffix:
         return path
-    choices: dict[str, str | Path] = {"learned": SHIPPED, **{one: one for one in BASELINES}}
+    choices: dict[str, str | Path] = {"learned": SHIPPED, SEARCH: SHIPPED, **{one: one for one in BASELINES}}
     return choose("policy", name, choices)
 
 
-def _ablated(name: str) -> tuple[str, str] | None:
-    rest, colon, last = name.rpartition(":")
-    return next(((rest, key) for key in ABLATIONS if colon and plain(key) == plain(last)), None)
+def _varied(name: str) -> tuple[str, str] | None:
+    """The policy, and the last word that changes it."""
+    rest, colon, last = (f"learned:{name}" if plain(name) == SEARCH else name).rpartition(":")
+    return next(((rest, key) for key in (*ABLATIONS, SEARCH) if colon and plain(key) == plain(last)), None)
 
 
-def load_policy(name: str) -> Policy:
-    """`learned`, a baseline, or the path of a model file; with `:no-retreat` or `:no-abilities`, less those actions."""
-    if ablated := _ablated(name):
-        rest, last = ablated
-        if not isinstance(whole := load_policy(rest), Chooser):
-            raise Mistake(f"{last!r} needs a policy that chooses for each group, which {rest!r} does not")
+def load_policy(name: str, imagine: ForwardModel | None = None) -> Policy:
+    """`learned`, a baseline, or the path of a model file; with `:no-retreat` or `:no-abilities`, less those actions.
+
+    With `:search` it looks ahead by `imagine`, and `search` alone is the shipped model doing so.
+    """
+    if not (varied := _varied(name)):
+        found = find_policy(name)
+        return policy_of(load_model(found)) if isinstance(found, Path) else BASELINES[found]
+    rest, last = varied
+    if not isinstance(whole := load_policy(rest, imagine), Chooser):
+        raise Mistake(f"{last!r} needs a policy that chooses for each group, which {rest!r} does not")
+    if last != SEARCH:
         return replace(whole, barred=whole.barred + ABLATIONS[last])
-    found = find_policy(name)
-    return policy_of(load_model(found)) if isinstance(found, Path) else BASELINES[found]
+    if imagine is None:
+        raise Mistake(f"the policy {name!r} needs the practice engine and its Numba, which the ladder lacks")
+    return Search(whole, imagine)
 
 
 def policy_label(name: str) -> str:
     """For match data and chat. A model goes by its content too, since users reuse a file's name."""
-    if ablated := _ablated(name):
-        return f"{policy_label(ablated[0])}:{ablated[1]}"
+    if varied := _varied(name):
+        return f"{policy_label(varied[0])}:{varied[1]}"
     found = find_policy(name)
     return f"{found.stem[:12]}-{zlib.crc32(found.read_bytes()):08x}" if isinstance(found, Path) else found

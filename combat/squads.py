@@ -15,7 +15,7 @@ from world.knowledge import Knowledge
 from world.match import TABLES
 from world.orders import drop_repeats
 from world.recorder import Clash
-from world.units import UNIT, distances, is_within, places
+from world.units import as_batch, distances, is_within, places
 
 Offered = Callable[[list[int]], Awaitable[dict[int, set[int]]]]  # by tag: the generic ids that the game offers it now
 LINK = 7  # units this close are in one squad
@@ -34,13 +34,6 @@ def form_squads(army: Array, link: float = LINK) -> list[Array]:
         squads.append(select(army, members))
         left &= ~members
     return sorted(squads, key=len, reverse=True)
-
-
-def _batch(parts: list[Array]) -> Array:
-    batch = np.zeros((len(parts), max(1, *map(len, parts))), UNIT)
-    for row, part in zip(batch, parts, strict=True):
-        row[: len(part)] = part
-    return batch
 
 
 def _within(units: Array, others: Array, reach: float) -> Array:
@@ -92,7 +85,7 @@ class Commander:
             self.clashes += _clashes(fight, decision)
             self.counts += decision.counts.sum(axis=0)
             if decision.notes is not None:
-                noted = (decision.notes["use"] != 0) | (decision.notes["selected"] != 0)
+                noted = (decision.notes["use"] | decision.notes["selected"] | decision.notes["held_for"]) != 0
                 notes |= dict(zip(fight.own["tag"][noted].tolist(), decision.notes[noted], strict=True))
             orders.append(drop_repeats(decision.orders, fight.own)[fight.alive])
         self._notes = notes
@@ -104,20 +97,22 @@ class Commander:
         knowledge = self.knowledge
         # Our towers join the squad that fights beside them.
         towers = (_within(knowledge.towers, foes, CONTACT) for foes in opponents)
-        own = _batch(
+        own = as_batch(
             [np.concatenate([squad, more]) if len(more) else squad for squad, more in zip(squads, towers, strict=True)]
         )
         upgrades = np.zeros(UPGRADE_COUNT, bool)
         upgrades[list(knowledge.frame.upgrades)] = True
         return Fight(
             own,
-            _batch(opponents),
+            as_batch(opponents),
             self._recall(own),
             (goals @ [[1], [1j]]).astype(np.complex64),
             holding[:, None],
             np.tile(upgrades, (len(squads), 1)),
             np.tile(knowledge.frame.hazards, (len(squads), 1, 1)),
             knowledge.pathing,
+            knowledge.terrain.height,
+            knowledge.frame.creep,
             self.matchups,
             cornered[:, None],
         )

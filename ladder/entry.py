@@ -14,13 +14,13 @@ from aiohttp import ClientConnectionError, ClientError, ClientSession, ClientTim
 from loguru import logger
 from yarl import URL
 
-from bot.loadout import Loadout
+from bot.loadout import Loadout, read_plans
 from bot.playing import Fixture, NeverBegan, join, ladder_ports
 from bot.sixfold import Sixfold
 from combat.policies import load_policy, policy_label
 from gamedata.mistakes import Mistake
 from gamedata.tables import clock
-from macro.plan import read_plan, repertoire
+from macro.plan import repertoire
 from world.archive import Archive
 
 CHOICES = "sixfold.json"  # beside run.py: the policy, the plans and the race that were packed
@@ -82,11 +82,12 @@ def main(folder: Path) -> None:
     os.chdir(folder)
     try:
         choices = json.loads(Path(CHOICES).read_bytes())
-        policy, plans = choices["policy"], repertoire(read_plan(Path(name)) for name in choices["plans"])
+        policy, (plans, strategist) = choices["policy"], read_plans(list(map(Path, choices["plans"])))
         loadout = Loadout(
             load_policy(policy),
             policy_label(policy),
-            plans,
+            repertoire(plans),
+            strategist,
             Archive(Path("data")),
             opponent=options.OpponentId,
             engine="ladder",

@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+from bot.loadout import find_plan, is_network, read_plans
 from combat.odds import SHIPPED_ODDS
-from combat.policies import find_policy, load_model
+from combat.policies import find_policy, load_policy
 from gamedata.mistakes import Mistake
 from gamedata.units import RACES
 from ladder.entry import CHOICES
 from macro import plan
 from models.files import BROKEN_ZIP, zipped
+from world.networks import SHIPPED_VALUE
 
 ROOT = Path(__file__).resolve().parents[1]
 PLAYING = ("ladder", "bot", "macro", "combat", "world", "models", "maps", "gamedata")
@@ -79,19 +81,22 @@ def pack(policy: str, plans: Sequence[str], race: int | None) -> bytes:
     """`race` is what the bot asks for; AI Arena overrules it."""
     files = _ours() | _installed("burnysc2", r"sc2/.*\.py") | {"run.py": RUN.encode()}
     files |= {"LICENSE": _licence("sixfold"), "sc2/LICENSE": _licence("burnysc2")}
-    files["models/odds.npz"] = SHIPPED_ODDS.read_bytes()
+    files |= {f"models/{path.name}": path.read_bytes() for path in (SHIPPED_ODDS, SHIPPED_VALUE)}
+    load_policy(policy)
     if isinstance(found := find_policy(policy), Path):
-        load_model(found)
         files[policy := f"policy/{_safe(found.stem)}.npz"] = found.read_bytes()
     else:
         policy = found
-    packed: dict[str, int] = {}
-    for path in dict.fromkeys(map(plan.plan_path, plans)):
-        if (name := f"plans/{_safe(path.stem)}.txt").casefold() in map(str.casefold, packed):
+    paths, packed = list(dict.fromkeys(map(find_plan, plans))), list[str]()
+    own, _ = read_plans(paths)
+    for path in paths:
+        name = f"plans/{_safe(path.stem)}{'.npz' if is_network(path) else '.txt'}"
+        if name.casefold() in map(str.casefold, packed):
             raise Mistake(f"two plans are called {path.stem}; rename one")
-        packed[name], files[name] = plan.read_plan(path).race, path.read_bytes()
-    race = race or next(iter(packed.values()), RACES["Terran"])
-    files[CHOICES] = json.dumps({"policy": policy, "plans": list(packed), "race": race}).encode()
+        packed.append(name)
+        files[name] = path.read_bytes()
+    race = race or (own[0].race if own else RACES["Terran"])
+    files[CHOICES] = json.dumps({"policy": policy, "plans": packed, "race": race}).encode()
     return accepted(zipped(files), "the zip")
 
 

@@ -66,9 +66,9 @@ async def pull(site: Site, bot_id: int, folder: Path, most: int, report: Callabl
 
 async def _data(site: Site, bot_id: int, bot: dict[str, Any]) -> bytes:
     content = await site.download(str(bot["bot_data"]), "the bot's data", LARGEST_DATA)
-    expected = bot.get("bot_data_md5hash")
+    expected, found = bot.get("bot_data_md5hash"), md5(content)
     # A match may have ended meanwhile.
-    if expected and md5(content) not in (expected, (await site.get(f"bots/{bot_id}/")).get("bot_data_md5hash")):
+    if expected and found != expected and found != (await site.get(f"bots/{bot_id}/")).get("bot_data_md5hash"):
         raise Mistake("the bot's data did not arrive whole: its hash is not the site's")
     return content
 

@@ -72,11 +72,14 @@ class BuildBase:
             if self.shop.stock.count(recipe) < wanted[recipe.name]:
                 await self.shop.buy(recipe, near=post if recipe.product in GUARDS else None)
 
-    async def expand(self, may_expand: bool) -> None:
-        """Beyond the plan: when the bases run dry."""
-        knowledge, stock = self.knowledge, self.shop.stock
+    def _is_expanding(self) -> bool:
+        return len(self.knowledge.bases) < len(self.knowledge.halls) + self.shop.stock.coming(self.hall)
+
+    async def expand(self, is_wanted: bool) -> None:
+        """Beyond the plan: when it is wanted, or the bases run dry."""
+        knowledge = self.knowledge
         running_dry = places_for_workers(knowledge) < len(knowledge.workers) - SPARE_WORKERS - 2
-        if may_expand and running_dry and not stock.coming(self.hall) and not (knowledge.halls["built"] < 1).any():
+        if (is_wanted or running_dry) and not self._is_expanding():
             await self.shop.buy(self.hall)
 
     async def guard_against_cloak_and_air(self) -> None:
@@ -86,7 +89,7 @@ class BuildBase:
         if memory.expects_cloak or memory.expects_air or memory.army_value(traits.FLYING) > AIR_SCARE:
             recipe = self.recipes[self.doctrine.tower]
             towers = select(knowledge.structures, knowledge.structures["type"] == recipe.product)
-            for hall in knowledge.halls[["x", "y"]][knowledge.halls["built"] >= 1].tolist():
+            for hall in knowledge.bases[["x", "y"]].tolist():
                 if not shop.stock.coming(recipe) and not (distance_to(towers, hall) < BASE_RADIUS + 3).any():
                     await shop.obtain(recipe, near=hall)
 
@@ -100,6 +103,5 @@ class BuildBase:
             rising = ((structures["type"] == recipe.product) & (structures["built"] < 1)).sum() + stock.coming(recipe)
             if recipe.how is How.ADDON or (rising < 2 and stock.count(recipe) < self.doctrine.most_overflow):
                 await shop.buy(recipe, save=False)
-        rising = (self.knowledge.halls["built"] < 1).any() or stock.coming(self.hall)
-        if may_expand and stock.minerals > 2 * OVERFLOW_MINERALS and not rising:
+        if may_expand and stock.minerals > 2 * OVERFLOW_MINERALS and not self._is_expanding():
             await shop.buy(self.hall, save=False)

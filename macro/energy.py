@@ -42,9 +42,7 @@ class Energy:
             outbox.give(orbitals["tag"][0], SCAN.id.value, place=place)
             self._next_scan = frame.loop + SCAN_LOOPS
             return True
-        halls = select(
-            knowledge.halls, (knowledge.halls["built"] >= 1) & ~is_within(knowledge.halls, knowledge.foes, 12)
-        )
+        halls = select(knowledge.bases, ~is_within(knowledge.bases, knowledge.foes, 12))
         near = distances(halls, knowledge.minerals) < BASE_RADIUS
         if not near.any() or (orbitals["energy"] // MULE.energy).sum() <= knowledge.memory.expects_cloak:
             return False

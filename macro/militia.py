@@ -59,7 +59,7 @@ class Militia:
     def _enemies(self) -> tuple[Array, Array]:
         """Units, and unfinished buildings that no finished tower covers."""
         knowledge = self.knowledge
-        halls = select(knowledge.halls, knowledge.halls["built"] >= 1)
+        halls = knowledge.bases
         seen = select(knowledge.intruders, ~knowledge.intruders["flying"] & ~knowledge.intruders["hidden"])
         units, buildings = knowledge.lacking(seen, traits.STRUCTURE), knowledge.having(seen, traits.STRUCTURE)
         towers = knowledge.having(knowledge.threats, traits.STRUCTURE)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -18,9 +18,9 @@ FOLDER = Path(__file__).with_name("plans")
 LARGEST_FILE = 64 << 10  # bytes
 SUPPLY_LIMIT = 200
 MOST_STEPS = 2000
-_STEP = re.compile(
-    r"(?P<supply>\d{1,9})\s+(?P<name>\S.*?)(?:\s+[xX]\s?(?P<count>\d{1,3}))?(?:\s+(?P<time>\d\d?:[0-5]\d))?"
-)
+_STEP = re.compile(r"(?P<supply>\d{1,9})[.,:;]?\s+(?P<rest>\S.*)")
+_TIME = re.compile(r"\(?(?<!\d)(?P<minutes>\d\d?):(?P<seconds>[0-5]\d)(?!\d)\)?")  # before the names, or after them
+_THING = re.compile(r"(?P<name>.*?)(?:\s+[xX\u00d7]\s?(?P<count>\d{1,3}))?")
 _SHARE = re.compile(r"(?P<name>\D+?)(?:\s+(?P<share>\d{1,3})\s?%?)?")
 # What players call the things that the game's data calls otherwise.
 _NICKNAMES = {
@@ -69,12 +69,12 @@ def built_in_names() -> list[str]:
     return sorted(path.stem for path in FOLDER.glob("*.txt"))
 
 
-def plan_path(typed: str) -> Path:
-    """Of a built-in plan by name, or else of the file that is meant."""
+def plan_path(typed: str, more: Mapping[str, Path]) -> Path:
+    """Of a built-in plan or one of `more` by name, or else of the file that is meant."""
     path = Path(typed).expanduser()
     if path.is_file() or path.suffix:
         return path
-    return choose("plan", typed, {name: FOLDER / f"{name}.txt" for name in built_in_names()})
+    return choose("plan", typed, {name: FOLDER / f"{name}.txt" for name in built_in_names()} | dict(more))
 
 
 @cache
@@ -89,7 +89,8 @@ def repertoire(own: Iterable[Plan] = ()) -> tuple[Plan, ...]:
     return own + tuple(plan for plan in map(built_in, built_in_names()) if plan.race not in covered)
 
 
-def read_plan(path: Path) -> Plan:
+def read_plan(path: Path, before: tuple[Path, ...] = ()) -> Plan:
+    """`before` are the plans that lead to this one."""
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
@@ -101,7 +102,7 @@ def read_plan(path: Path) -> Plan:
     written = [(number, " ".join(line.partition("#")[0].split())) for number, line in enumerate(lines, 1)]
     # The race comes first, wherever it stands, since it tells which names are allowed.
     written.sort(key=lambda line: plain(line[1].partition(":")[0]) != "race")
-    draft = _Draft()
+    draft = _Draft((*before, path))
     for number, line in written:
         try:
             draft.take(line)
@@ -114,7 +115,8 @@ def read_plan(path: Path) -> Plan:
 
 
 class _Draft:
-    def __init__(self) -> None:
+    def __init__(self, reading: tuple[Path, ...]) -> None:
+        self.reading = reading
         self.given: dict[str, Any] = {}
         self.steps: list[Step] = []
         self.settings: dict[str, tuple[str, Callable[[str], object]]] = {
@@ -145,14 +147,18 @@ class _Draft:
             raise Mistake(f"{line[:60]!r} is neither a step such as '16 Barracks' nor a setting such as 'race: Terran'")
 
     def _add(self, step: re.Match[str]) -> None:
-        supply, count = _whole(step["supply"], SUPPLY_LIMIT), int(step["count"] or 1)
-        recipe = self._recipe(step["name"], "unit, building or upgrade", lambda _: True)
-        if self.steps and supply < self.steps[-1].supply:
-            raise Mistake(f"supply {supply} comes after {self.steps[-1].supply}; steps must be in order")
-        if len(self.steps) + count > MOST_STEPS:
-            raise Mistake(f"a plan may have {MOST_STEPS:,} steps")
-        minutes, _, seconds = (step["time"] or "").partition(":")
-        self.steps += [Step(supply, recipe.name, 60 * int(minutes) + int(seconds) if seconds else None)] * count
+        supply, time = _whole(step["supply"], SUPPLY_LIMIT), _TIME.search(step["rest"])
+        seconds = time and 60 * int(time["minutes"]) + int(time["seconds"])
+        for thing in filter(None, map(_THING.fullmatch, _listed(_TIME.sub("", step["rest"], count=1)))):
+            recipe, count = (
+                self._recipe(thing["name"], "unit, building or upgrade", lambda _: True),
+                int(thing["count"] or 1),
+            )
+            if self.steps and supply < self.steps[-1].supply:
+                raise Mistake(f"supply {supply} comes after {self.steps[-1].supply}; steps must be in order")
+            if len(self.steps) + count > MOST_STEPS:
+                raise Mistake(f"a plan may have {MOST_STEPS:,} steps")
+            self.steps += [Step(supply, recipe.name, seconds)] * count
 
     def _race(self) -> int:
         if "race" not in self.given:
@@ -161,14 +167,10 @@ class _Draft:
 
     def _recipe(self, typed: str, what: str, fits: Callable[[Recipe], bool]) -> Recipe:
         race = self._race()
-        recipes = {
-            name: recipe
-            for name, recipe in RECIPES.items()
-            if TYPES["race"][recipe.maker] == race and recipe.how not in (How.WARP, How.PLACE, How.STOCK)
-        }
-        recipes |= {nickname: recipes[name] for nickname, name in _NICKNAMES.items() if name in recipes}
         label = next(name for name, number in RACES.items() if number == race)
-        return choose(f"{label} {what}", typed, {name: one for name, one in recipes.items() if fits(one)})
+        recipes = {name: one for name, one in _recipes_of(race).items() if fits(one)}
+        singular = next((name for name in recipes if f"{plain(name)}s" == plain(typed)), typed)
+        return choose(f"{label} {what}", singular, recipes)
 
     def _upgrade(self, text: str) -> str:
         return "" if plain(text) == "nothing" else self._recipe(text, "upgrade", _is_upgrade).name
@@ -182,7 +184,10 @@ class _Draft:
         return tuple((name, share / shares.total()) for name, share in shares.items())
 
     def _sequel(self, text: str) -> Plan:
-        sequel = built_in(choose("built-in plan", text, {name: name for name in built_in_names()}))
+        name = choose("built-in plan", text, {name: name for name in built_in_names()})
+        if (path := FOLDER / f"{name}.txt") in self.reading:
+            raise Mistake(f"{name} leads back to this plan")
+        sequel = read_plan(path, self.reading)
         if sequel.race != self._race():
             raise Mistake(f"{sequel.name} is a plan for another race")
         return sequel
@@ -199,6 +204,16 @@ class _Draft:
         if not plan.mix:
             raise Mistake("the plan needs a line such as 'army: Marine 70, Medivac 30'")
         return plan
+
+
+@cache
+def _recipes_of(race: int) -> dict[str, Recipe]:
+    recipes = {
+        name: recipe
+        for name, recipe in RECIPES.items()
+        if TYPES["race"][recipe.maker] == race and recipe.how not in (How.WARP, How.PLACE, How.STOCK)
+    }
+    return recipes | {nickname: recipes[name] for nickname, name in _NICKNAMES.items() if name in recipes}
 
 
 def _is_upgrade(recipe: Recipe) -> bool:

@@ -33,7 +33,7 @@ class Queens:
             queens = select(queens, ~is_within(queens, knowledge.intruders, CALLED) | (len(knowledge.intruders) < 2))
             queens = select(queens, ~is_within(queens, knowledge.foes, 8))
             outbox.taken.update(queens["tag"].tolist())
-            for hall in select(knowledge.halls, knowledge.halls["built"] >= 1):
+            for hall in knowledge.bases:
                 if len(queens):
                     nearest = distance_to(queens, hall[["x", "y"]].item()).argmin()
                     self._inject(queens[nearest], hall, outbox)

@@ -51,9 +51,13 @@ class ScoutBase:
         starts = knowledge.unexplored_starts()
         if self._first_tour and knowledge.enemy_home and knowledge.enemy_home in starts:
             # Their natural is on the way, and a rush shows by the base that is missing there.
-            unseen = [one for one in atlas.ranked(knowledge.enemy_home)[1:2] if knowledge.point_seen_at[one] < 0]
-            if unseen and atlas.distances(place)[unseen[0]] < UNREACHABLE:
-                return atlas.points[unseen[0]].position
+            natural = knowledge.enemy_natural
+            if (
+                natural is not None
+                and knowledge.point_seen_at[natural] < 0
+                and atlas.distances(place)[natural] < UNREACHABLE
+            ):
+                return atlas.points[natural].position
         if starts and knowledge.enemy_home in (None, *starts):
             if self._first_tour or not knowledge.enemy_home:
                 return knowledge.enemy_home or starts[0]
@@ -77,7 +81,7 @@ class ScoutBase:
             self._lap, self._stop_ends = list(zip(x[near].tolist(), y[near].tolist(), strict=True)), loop + STOP_LOOPS
         if self._lap and (dist(place, self._lap[0]) < 3 or loop > self._stop_ends):
             self._lap, self._stop_ends = self._lap[1:], loop + STOP_LOOPS
-        natural = knowledge.atlas.ranked(main)[1:2]
-        if self._lap or not natural or loop > LAST_LOOK or knowledge.atlas.states[natural[0]] is State.THEIRS:
+        natural = knowledge.enemy_natural
+        if self._lap or natural is None or loop > LAST_LOOK or knowledge.atlas.states[natural] is State.THEIRS:
             return next(iter(self._lap), None)
-        return knowledge.atlas.points[natural[0]].position
+        return knowledge.atlas.points[natural].position

@@ -24,7 +24,7 @@ class SpeedMining:
         self._fields: dict[int, int] = {}  # by worker: its own
 
     def step(self, outbox: Outbox) -> None:
-        knowledge, halls = self.knowledge, select(self.knowledge.halls, self.knowledge.halls["built"] >= 1)
+        knowledge, halls = self.knowledge, self.knowledge.bases
         if len(knowledge.workers) > MOST_WORKERS or len(knowledge.intruders) > 1 or not len(halls):
             return
         near = select(knowledge.minerals, is_within(knowledge.minerals, halls, BASE_RADIUS))

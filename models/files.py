@@ -28,6 +28,12 @@ def check_writable(path: Path) -> None:
         raise Mistake(f"cannot write {path}: {folder} is not a writable folder")
 
 
+def check_replaceable(path: Path, what: str, *endings: str) -> None:
+    """A slip in the name of an output must not cost the user a file of another kind."""
+    if path.is_file() and path.suffix.casefold() not in endings:
+        raise Mistake(f"{path} exists and is not {what}, so it is not overwritten")
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     check_writable(path)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")

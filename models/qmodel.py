@@ -1,4 +1,4 @@
-"""A multilayer perceptron over named features, and its file: an .npz without pickle."""
+"""A network over named features, and its file: an .npz without pickle. It is a perceptron, or else convolutional."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -58,6 +58,10 @@ class QModel:
     def outputs(self) -> int:
         return len(self.layers[-1][1])
 
+    @property
+    def is_convolutional(self) -> bool:
+        return self.layers[0][0].ndim == 4
+
     def predict(self, rows: Array) -> Array:
         return forward(self.layers, rows)
 
@@ -73,7 +77,8 @@ class QModel:
             model = cls(tuple(map(str, file["features"])), find_layers(file), dict(json.loads(str(file["training"]))))
         width, fits = len(model.features), bool(model.layers and model.features)
         for weights, biases in model.layers:
-            fits &= biases.ndim == 1 and weights.shape == (width, biases.size)
+            kernels = ((1, 1), (3, 3), (5, 5)) if model.is_convolutional else ((),)
+            fits &= biases.ndim == 1 and weights.shape[-2:] == (width, biases.size) and weights.shape[:-2] in kernels
             width = biases.size
         if not fits:
             raise Mistake(f"the layers in the model file {path} do not lead on from its features")

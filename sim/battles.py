@@ -89,5 +89,12 @@ class Battles:
         entries.give(self.worlds, self.ground, self.rules, commands)
         return commands["result"]
 
+    def refresh(self) -> None:
+        """Brings the units up to date with what Python has changed."""
+        for battle in range(len(self)):
+            one = state.Worlds(*(array[battle : battle + 1] for array in self.worlds))
+            entries.settle(one, self.ground, self.rules, np.zeros(0, entries.BIRTH))
+        self.advance(0)
+
     def advance(self, loops: int) -> None:
         entries.advance(self.worlds, self.ground, self.rules, loops)

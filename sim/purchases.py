@@ -7,7 +7,7 @@ from s2clientprotocol import error_pb2 as error
 from sc2.ids.ability_id import AbilityId
 
 from gamedata import traits
-from gamedata.recipes import ADDON_OFFSET, REACTOR, RECIPES, TECH_LAB, How, Recipe, generic
+from gamedata.recipes import ADDON_OFFSET, REACTOR, RECIPES, TECH_LAB, How, Recipe, beside, generic
 from gamedata.units import TYPES, counts_as
 from maps.terrain import Point
 from sim import state
@@ -115,9 +115,8 @@ def order(match: Match, unit: Record, ability: int, target: int, place: Point | 
 def _site_of(match: Match, unit: Record, recipe: Recipe, target: int, place: Point | None) -> Point | None:
     """Where the product is to be, or None if the order is not aimed as it must be."""
     if recipe.how is How.ADDON:
-        beside = snap(recipe.maker, *place) if place else (unit["x"], unit["y"])
-        stays = not unit["stamped"] or np.allclose(beside, (unit["x"], unit["y"]))
-        return (beside[0] + ADDON_OFFSET[0], beside[1] + ADDON_OFFSET[1]) if stays else None
+        stand = snap(recipe.maker, *place) if place else (unit["x"], unit["y"])
+        return beside(stand) if not unit["stamped"] or np.allclose(stand, (unit["x"], unit["y"])) else None
     if recipe.how not in SITED:
         return None if place or target else (unit["x"], unit["y"])
     if TYPES["traits"][recipe.product] & traits.REFINERY:

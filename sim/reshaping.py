@@ -5,7 +5,7 @@ from s2clientprotocol import error_pb2 as error
 
 from gamedata import traits
 from gamedata.abilities import SPELLS
-from gamedata.recipes import ADDON_OFFSET, TAKES_ADDON, generic
+from gamedata.recipes import TAKES_ADDON, beside, generic
 from gamedata.tables import type_id
 from gamedata.units import TYPES, counts_as, name_of
 from sim import state
@@ -44,7 +44,8 @@ def reshape(match: Match, unit: Record) -> None:
 
 def _adopt_addon(match: Match, building: Record) -> None:
     units = match.units
-    there = (units["x"] == building["x"] + ADDON_OFFSET[0]) & (units["y"] == building["y"] + ADDON_OFFSET[1])
+    x, y = beside((building["x"], building["y"]))
+    there = (units["x"] == x) & (units["y"] == y)
     there &= (units["state"] == state.ALIVE) & (units["owner"] == building["owner"])
     for slot in np.flatnonzero(there & (units["traits"] & traits.ADDON != 0)):
         plain = counts_as(int(units["type"][slot]))[-1]

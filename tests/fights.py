@@ -32,7 +32,19 @@ def fight(own, enemy, walkable=OPEN, hazards=(), researched=True, notes=None):
     upgrades, hazards = np.full((1, UPGRADE_COUNT), researched), np.array(hazards, float).reshape(1, -1, 3)
     notes = np.zeros((1, len(own)), NOTE) if notes is None else notes
     goal, holding = np.array([[60 + 60j]]), np.array([[False]])
-    return Fight(side(1, own), side(101, enemy), notes, goal, holding, upgrades, hazards, walkable, MATCHUPS)
+    return Fight(
+        side(1, own),
+        side(101, enemy),
+        notes,
+        goal,
+        holding,
+        upgrades,
+        hazards,
+        walkable,
+        np.zeros(walkable.shape, np.uint8),
+        ~walkable,
+        MATCHUPS,
+    )
 
 
 def decide(situation, action):

@@ -11,7 +11,6 @@ from sc2.ids.effect_id import EffectId
 
 from bot.loadout import Loadout
 from bot.playing import Fixture, host
-from combat.policies import load_policy
 from gamedata.abilities.buffs import GHOST_HOLDING, UNTIL_ENDED
 from gamedata.recipes import upgrade_id
 from gamedata.tables import type_id
@@ -21,6 +20,7 @@ from sim import state
 from sim.protocol.room import GUEST
 from sim.protocol.session import Session
 from sim.protocol.sockets import LocalSocket
+from training.policies import load_policy
 
 # On Sandbox, with player 1 in the south-west.
 HOME, PLATEAU, FIELD = (17.5, 18.5), (28.0, 28.0), (55.0, 30.0)

@@ -55,7 +55,7 @@ class Lineup:
         return cls(kinds, places, energies, camps)
 
 
-def _restore(units: Array, logged: Array) -> None:
+def restore(units: Array, logged: Array) -> None:
     """Their wounds, facings and reloading. One that was hidden showed none of these."""
     shown, full = logged["hidden"] == 0, TYPES["shields"][logged["type"]]
     units["life"] = np.where(shown, logged["life"].clip(1, units["life_max"]), units["life_max"])
@@ -113,7 +113,7 @@ class Arena:
         battles.worlds.units["energy"][:, : shape[1]] = energies
         for units, scenario in zip(battles.worlds.units, scenarios, strict=True):
             if scenario.opening:
-                _restore(units[: scenario.size], scenario.opening.units)
+                restore(units[: scenario.size], scenario.opening.units)
         battles.worlds.clock["delay"] += rng.integers(1 + ceil(noise * DECISION_LOOPS), size=(len(seeds), 1))
         return cls.of(battles, site, BASELINES[scenarios[0].enemy_policy], posts)
 
@@ -136,13 +136,18 @@ class Arena:
     def views(self) -> tuple[Fight, Fight]:
         """The fights as we see them, and as the enemy does. A side that goes looking is told where the other is."""
         sights, upgrades, views = observe(self.battles), self.battles.worlds.players["upgrades"].view(bool), []
+        ground = self.battles.ground
         for side, (ours, theirs, hazards) in enumerate(sights.counts.max(axis=1).tolist()):
             own, enemy = sights.own[side, :, : max(ours, 1)], sights.enemy[side, :, : max(theirs, 1)]
             post = self.posts[:, side, None]
             goal = np.where(post != 0, post, sights.centres[1 - side, :, None])
-            seen = upgrades[:, OWN + side], sights.hazards[side, :, :hazards], self.site.walkable
+            seen = upgrades[:, OWN + side], sights.hazards[side, :, :hazards]
             notes = self.notes.take(self._cells(own["tag"]))
-            views.append(Fight(own, enemy, notes, goal, post != 0, *seen, MATCHUPS))
+            views.append(
+                Fight(
+                    own, enemy, notes, goal, post != 0, *seen, self.site.walkable, ground.height, ground.creep, MATCHUPS
+                )
+            )
         return views[0], views[1]
 
     def _cells(self, tags: Array) -> Array:

@@ -17,7 +17,7 @@ from gamedata.units import TYPE_COUNT, TYPES
 from sim.rules import SIMULATED
 from training.scenarios import LARGEST_ARMY, Opening, Scenario
 from training.sites import Place
-from world.archive import Archive, readable
+from world.archive import find_matches, readable
 from world.match import OURS, THEIRS, Match
 from world.recorder import LULL_LOOPS
 
@@ -110,21 +110,12 @@ class LoggedFight:
 
 
 def holds_match_data(source: str | Path) -> bool:
-    return bool(_match_paths(Path(source).expanduser()))
-
-
-def _match_paths(source: Path) -> list[Path]:
-    """Of a data folder, its `matches` folder, or one match file."""
-    if source.is_file():
-        return [source] * (source.suffix.casefold() == ".npz")
-    return Archive(source).match_paths() or Archive(source.resolve().parent).match_paths() * (
-        source.resolve().name == "matches"
-    )
+    return bool(find_matches(Path(source).expanduser()))
 
 
 def read_fights(source: Path, race: str | None = None) -> list[LoggedFight]:
     """Those in which something died, newest game first. `race` is ours."""
-    if not (paths := _match_paths(source)):
+    if not (paths := find_matches(source)):
         raise Mistake(f"{source} has no match data; `sixfold play` and `sixfold ladder pull` make some")
     games = readable(reversed(paths), lambda path: (path, Match.load(path)))
     fights = (one for path, match in games if race in (None, match.about.race) for one in _fights_of(match, path.stem))

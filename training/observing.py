@@ -65,7 +65,7 @@ _FACTS = _facts()
 @inlined
 def _show(shown: Record, u: Record, plain: bool, facts: Facts) -> None:
     shown.tag, shown.type, shown.x, shown.y, shown.radius = u.tag, u.type, u.x, u.y, u.radius
-    shown.flying, shown.hidden = u.traits & traits.FLYING != 0, not plain
+    shown.facing, shown.flying, shown.hidden = atan2(u.facing_y, u.facing_x), u.traits & traits.FLYING != 0, not plain
     if plain:
         shown.life, shown.life_max, shown.shield, shown.energy = u.life, u.life_max, u.shield, u.energy
         shown.attack_level, shown.armor_level, shown.buffs = u.attack_level, u.armor_level, u.buffs & facts.buffs
@@ -113,7 +113,7 @@ def _fill(worlds: Worlds, ground: Ground, rules: Rules, facts: Facts, sights: Si
                     if plain or (facts.armed[u.type] and (seen or u.glimpsed_until > w.clock.loop)):
                         shown = sights.enemy[side - 1, b, counts[1]]
                         _show(shown, u, plain, facts)
-                        shown.facing, shown.cloaked = atan2(u.facing_y, u.facing_x), seen and not plain
+                        shown.cloaked = seen and not plain
                         counts[1] += 1
             for index in range(w.clock.zones):
                 zone = w.zones[index]

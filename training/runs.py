@@ -158,7 +158,7 @@ class Run:
         tasks = self.learner.tasks(story.rounds + 1, rng)
         policies = [policy_of(self.model), *([BASELINES["scripted"]] if story.scripted is None else [])]
         # A task carries its own data: arguments would be left on one of Dask's workers, and lost with it.
-        results = parallel(delayed(task)() for task in (*tasks, *(partial(self._probe, one) for one in policies)))
+        results = parallel([delayed(task)() for task in (*tasks, *(partial(self._probe, one) for one in policies))])
         states = self.learner.learn(islice(results, len(tasks)), story.rounds + 1, rng)
         ratio, *baseline = results
         story.curve.append((story.states, ratio))

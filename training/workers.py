@@ -14,12 +14,13 @@ PATIENCE = 10  # seconds to wait for the scheduler, and for a first worker
 
 @contextmanager
 def workers(jobs: int, cluster: str | None) -> Iterator[Parallel]:
-    """Its calls start all their tasks at once, and give the results in order."""
+    """Its calls play their tasks while the caller goes on, and give the results in order."""
     # joblib would give advice on the tasks that Ctrl-C leaves undone.
     warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")
     with _cluster(cluster) if cluster is not None else parallel_config(n_jobs=jobs):
         try:
-            yield Parallel(batch_size=1, pre_dispatch="all", return_as="generator")
+            # With a longer queue than that, Ctrl-C crashes a thread of joblib's.
+            yield Parallel(batch_size=1, pre_dispatch="all" if cluster else "2*n_jobs", return_as="generator")
         except BrokenExecutor as error:
             raise Mistake("a worker process was killed, perhaps for want of memory") from error
 

@@ -65,6 +65,14 @@ class Archive:
                 excess, sizes[path] = excess - sizes[path] + size, size
 
 
+def find_matches(source: Path) -> list[Path]:
+    """Oldest first: of a data folder, of its `matches` folder, or one match file."""
+    if source.is_file():
+        return [source] * (source.suffix.casefold() == ".npz")
+    inside = source.resolve().name == "matches"
+    return Archive(source).match_paths() or Archive(source.resolve().parent).match_paths() * inside
+
+
 def _drop_fights(path: Path) -> int:
     if has_fights(path):
         Match.load(path).without_fights().save(path)

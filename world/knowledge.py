@@ -84,6 +84,7 @@ class Knowledge:
         is_tumor = _SPREADS_CREEP[own["type"]]
         self.tumors, self.structures = select(own, is_tumor), select(own, (bits & traits.STRUCTURE != 0) & ~is_tumor)
         self.halls = self.having(self.structures, traits.HALL)
+        self.bases = select(self.halls, self.halls["built"] >= 1)  # the town halls that are finished
         self.workers = select(own, bits & traits.WORKER != 0)
         is_army = (bits & traits.NOT_ARMY == 0) & (
             (facts["provides"][own["type"]] == 0) | (bits & traits.DETECTOR != 0)
@@ -123,6 +124,11 @@ class Knowledge:
             State.OURS if own else State.THEIRS if taken else State.EMPTY if seen >= 0 else State.UNEXPLORED
             for own, taken, seen in zip(ours, theirs, self.point_seen_at.tolist(), strict=True)
         ]
+
+    @property
+    def enemy_natural(self) -> int | None:
+        """The strategic point that is next to their main."""
+        return next(iter(self.atlas.ranked(self.enemy_home)[1:]), None) if self.enemy_home else None
 
     def unexplored_starts(self) -> list[Point]:
         """Where the enemy may have started and we have not looked, nearest first."""

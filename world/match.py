@@ -32,6 +32,7 @@ TABLES = {
     "upgrades": _record(u4="loop", u2="upgrade"),  # ours
     # Values are minerals plus gas; `enemy_army` is what the bot knew of.
     "timeline": _record(u4="loop", f4="minerals gas supply cap workers bases army enemy_army killed lost"),
+    "chances": _record(u4="loop", f4="chance"),  # of winning, by the value network
     # Every unit in sight, now and then. `health` is a percentage.
     "tracks": _record(u4="loop tag", u2="type", f2="x y", u1="side health"),
     "fights": _record(u4="fight first_loop last_loop", f4="x y killed lost on_creep"),

@@ -10,6 +10,8 @@ from gamedata.tables import Array, select
 from world.frame import at
 from world.knowledge import Knowledge
 from world.match import OURS, TABLES, THEIRS, About, Match
+from world.networks import shipped_value
+from world.situation import situation_of
 from world.units import centre
 
 TIMELINE_LOOPS = 112
@@ -69,6 +71,7 @@ class Recorder:
         self._resources = _rows("resources", knowledge.having(knowledge.frame.neutral, traits.RESOURCE))
         self._upgrades: dict[int, int] = {}  # when each was done
         self._timeline: list[tuple[float, ...]] = []
+        self._chances: list[tuple[int, float]] = []
         self._tracks: list[bytes] = []
         self._track_loops, self._tracked_at, self._track_bytes = TRACK_LOOPS, -TRACK_LOOPS, 0
         self._fights: list[_Fight] = []
@@ -79,6 +82,7 @@ class Recorder:
         self._upgrades = dict.fromkeys(frame.upgrades, frame.loop) | self._upgrades
         if not self._timeline or frame.loop >= self._timeline[-1][0] + TIMELINE_LOOPS:
             self._timeline.append(self._standing())
+            self._chances.append((frame.loop, shipped_value().win_chance(situation_of(self.knowledge))))
         if frame.loop >= self._tracked_at + self._track_loops:
             self._track()
         self._count_the_dead()
@@ -162,6 +166,7 @@ class Recorder:
             "resources": self._resources,
             "upgrades": np.array(sorted((loop, one) for one, loop in self._upgrades.items()), TABLES["upgrades"]),
             "timeline": np.array([*self._timeline, self._standing()], TABLES["timeline"]),
+            "chances": np.array(self._chances, TABLES["chances"]),
             "tracks": _whole("tracks", self._tracks),
             "fights": np.array(summaries, TABLES["fights"]),
         }

@@ -109,9 +109,10 @@ class Rushes:
         return bool(main and (distance_to(knowledge.workers, main) < 15).any())
 
     def _lacks_natural(self, since: float) -> bool:
-        knowledge, atlas = self.knowledge, self.knowledge.atlas
-        natural = atlas.ranked(knowledge.enemy_home)[1:2] if knowledge.enemy_home and self.enemy_bases() < 2 else []
-        return any(
-            knowledge.point_seen_at[one] > since * LOOPS_PER_SECOND and atlas.states[one] is State.EMPTY
-            for one in natural
+        knowledge, natural = self.knowledge, self.knowledge.enemy_natural
+        if natural is None or self.enemy_bases() > 1:
+            return False
+        return (
+            knowledge.point_seen_at[natural] > since * LOOPS_PER_SECOND
+            and knowledge.atlas.states[natural] is State.EMPTY
         )

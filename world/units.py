@@ -16,6 +16,14 @@ UNIT = np.dtype(
 )
 
 
+def as_batch(parts: list[Array]) -> Array:
+    """(part, unit), padded with empty slots."""
+    batch = np.zeros((len(parts), max(1, *map(len, parts))), UNIT)
+    for row, part in zip(batch, parts, strict=True):
+        row[: len(part)] = part
+    return batch
+
+
 def places(units: Array) -> Array:
     return np.stack([units["x"], units["y"]], axis=-1)
 

@@ -160,28 +160,33 @@ function drawDecision(groups, chosen) {
   }));
 }
 
-const charts = Object.entries({
-  Economy: [["workers", "workers", GREEN], ["supply", "supply", OURS], ["cap", "limit", GREY]],
-  Unspent: [["minerals", "minerals", OURS], ["gas", "gas", GREEN]],
-  Army: [["army", "ours", OURS], ["enemy_army", "theirs, seen", THEIRS]],
-  Trade: [["killed", "killed", OURS], ["lost", "lost", THEIRS]],
-}).map(([title, lines]) => {
+const whole = value => Math.round(value).toLocaleString("en");
+const charts = [
+  { title: "Chance of winning", table: game.chances, lines: [["chance", "", GREEN]], most: 1, word: share => `${Math.round(100 * share)}%` },
+  { title: "Economy", lines: [["workers", "workers", GREEN], ["supply", "supply", OURS], ["cap", "limit", GREY]] },
+  { title: "Unspent", lines: [["minerals", "minerals", OURS], ["gas", "gas", GREEN]] },
+  { title: "Army", lines: [["army", "ours", OURS], ["enemy_army", "theirs, seen", THEIRS]] },
+  { title: "Trade", lines: [["killed", "killed", OURS], ["lost", "lost", THEIRS]] },
+].map(chart => ({ table: timeline, word: whole, ...chart })).filter(({ table }) => table.loop.length).map(chart => {
+  const { title, table, lines } = chart;
   const legend = element("div", "", "legend"), canvas = element("canvas"), labels = lines.map(() => element("span"));
   legend.append(element("h2", title), ...labels);
   canvas.onclick = event => change({ loop: event.offsetX / canvas.clientWidth * lastLoop });
   $("charts").append(legend, canvas);
-  return { lines, canvas, labels, most: lines.flatMap(([column]) => timeline[column]).reduce((a, b) => Math.max(a, b), 1) };
+  return { canvas, labels, most: lines.flatMap(([column]) => table[column]).reduce((a, b) => Math.max(a, b), 1), ...chart };
 });
 
-function drawChart({ lines, canvas, labels, most }) {
-  const [pen, width, height] = prepared(canvas), now = Math.max(timeline.loop.findLastIndex(loop => loop <= state.loop), 0);
+function drawChart({ table, lines, canvas, labels, most, word }) {
+  const [pen, width, height] = prepared(canvas), now = Math.max(table.loop.findLastIndex(loop => loop <= state.loop), 0);
   pen.fillStyle = "#ffffff0d";
   for (const fight of fights) pen.fillRect(fight.first_loop / lastLoop * width, 0, (fight.last_loop - fight.first_loop) / lastLoop * width + 1, height);
+  pen.fillStyle = "#ffffff30";
+  if (table === game.chances) pen.fillRect(0, height / 2, width, 1);
   lines.forEach(([column, name, colour], index) => {
     pen.beginPath();
-    timeline.loop.forEach((loop, at) => pen.lineTo(loop / lastLoop * width, height - 1 - timeline[column][at] / most * (height - 3)));
+    table.loop.forEach((loop, at) => pen.lineTo(loop / lastLoop * width, height - 1 - table[column][at] / most * (height - 3)));
     Object.assign(pen, { strokeStyle: colour, lineWidth: 1.5 }).stroke();
-    labels[index].textContent = `${name} ${Math.round(timeline[column][now] ?? 0).toLocaleString("en")}`;
+    labels[index].textContent = `${name} ${word(table[column][now] ?? 0)}`;
     labels[index].style.color = colour;
   });
   pen.fillStyle = "white";

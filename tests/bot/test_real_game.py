@@ -3,7 +3,9 @@ import os
 import signal
 import subprocess
 import sys
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from sc2 import paths
@@ -27,14 +29,14 @@ def install(folder, binary="SC2_x64", maps=(), script="", build=75689):
     return folder
 
 
-def start_bot(folder, *arguments):
+def start_bot(folder, *arguments, script=ROOT / "run_bot.py"):
     environment = os.environ | {"SC2PATH": str(folder), "SC2PF": "Linux", "PYTHONPATH": str(ROOT)}
-    line = [sys.executable, ROOT / "run_bot.py", *arguments]
+    line = [sys.executable, script, *arguments]
     return subprocess.Popen(line, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
-def run_bot(folder, *arguments):
-    with start_bot(folder, *arguments) as process:
+def run_bot(folder, *arguments, **how):
+    with start_bot(folder, *arguments, **how) as process:
         out, err = process.communicate()
     return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
@@ -74,6 +76,20 @@ def test_a_person_or_another_bot_plays_in_a_second_game(tmp_path, story, result)
     else:
         game = json.loads(done.stdout)
         assert (game["engine"], game["result"], game["enemy_race"], game["errors"]) == ("sc2", result, "Zerg", 0)
+
+
+@posix_only
+def test_a_bot_that_hangs_loses(tmp_path):
+    folder = install(tmp_path / "game", maps=["Maps/Sandbox.SC2Map"], script=STAND_IN)
+    with ZipFile(BytesIO(pack("scripted", [], None))) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    files["bot/playing.py"] = files["bot/playing.py"].replace(b"mishaps = 0\n", b"while True: pass\n")
+    (tmp_path / "rival.zip").write_bytes(zipped(files))
+    (tmp_path / "run_bot.py").write_text(
+        "import sys, bot.real_game, cli.main; bot.real_game.SILENT_SECONDS = 1; cli.main.main(['play', *sys.argv[1:]])"
+    )
+    done = run_bot(folder, "--vs", tmp_path / "rival.zip", "--json", script=tmp_path / "run_bot.py")
+    assert json.loads(done.stdout)["result"] == "Victory" and "stopped answering" in done.stderr
 
 
 @posix_only

@@ -2,19 +2,24 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 import numpy as np
 import pytest
 
 from bot.openings import choose_plan
+from gamedata.choices import COURSES, FIRST_CHOICE, Choice
 from gamedata.tables import type_id
 from gamedata.units import RACES
 from macro.plan import built_in, repertoire
 from maps.points import find_points
 from maps.practice import build
+from models.qmodel import QModel
 from tests.stage import FIELD, PLATEAU, Sandbox, play
 from world.archive import Archive
 from world.match import About, Match
+from world.networks import Network
+from world.planes import PLANES
 from world.rushes import Rush
 
 TERRAN, ZERG = RACES["Terran"], RACES["Zerg"]
@@ -111,3 +116,42 @@ def test_a_defeat_changes_the_plan_unless_a_seed_asks_for_the_same_game(sixfold,
     lost = About(opponent="Hard", plan="terran-standard", result="Defeat")
     Match(lost).save(Archive(tmp_path / "user data").new_match_path(datetime.now(UTC), "Hard"))
     assert f"terran-{plan}" in sixfold(f"play --map Sandbox --minutes 0.01 {options}")[1]
+
+
+def adviser(*liked):
+    """A strategy network that always says the same."""
+    biases = 3.0 * np.isin(np.arange(len(Choice)), liked)
+    return Network(QModel(PLANES[:1], ((np.zeros((1, 1, 1, len(Choice))), biases),), {}))
+
+
+def test_the_network_picks_the_opening_until_the_record_knows_better(tmp_path):
+    loadout = {"strategist": adviser(Choice.GREEDY), "archive": Archive(tmp_path), "opponent": "them"}
+    assert play(Sandbox(), 0.01, **loadout).plan == "terran-greedy"
+    for _ in range(2):
+        lost = About(opponent="them", plan="terran-greedy", result="Defeat")
+        Match(lost).save(Archive(tmp_path).new_match_path(datetime.now(UTC), "them"))
+    assert play(Sandbox(), 0.01, **loadout).plan == "terran-standard"
+
+
+@pytest.mark.parametrize("course", COURSES)
+def test_the_bot_carries_out_the_networks_course(course):
+    def prepare(game):
+        game.game.clock["loop"] = FIRST_CHOICE
+        game.spawn("Marine", 1, PLATEAU, 24)
+        game.fund(600, 0)
+
+    bots, plans = [], (replace(built_in("terran-standard"), steps=(), mix=()),)
+    play(Sandbox(prepare), FIRST_CHOICE / 1344 + 0.5, bots.append, plans=plans, strategist=adviser(course))
+    assert bots[0].managers.strategy.is_offensive == (course is Choice.ATTACK)
+    assert len(bots[0].managers.knowledge.halls) == 1 + (course is Choice.EXPAND)
+
+
+def test_the_chance_of_winning_is_recorded_and_follows_the_game(tmp_path):
+    def prepare(owner, game):
+        game.game.clock["loop"] = FIRST_CHOICE
+        game.dummy("Roach", PLATEAU, 25, owner)
+
+    for owner in (1, 2):
+        play(Sandbox(partial(prepare, owner)), FIRST_CHOICE / 1344 + 0.1, race="Zerg", replay=tmp_path / f"{owner}.npz")
+    ahead, behind = (Match.load(tmp_path / f"{owner}.npz")["chances"]["chance"] for owner in (1, 2))
+    assert len(ahead) == 2 and ahead[0] > behind[0] + 0.05

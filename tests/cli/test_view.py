@@ -3,11 +3,12 @@
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.world.test_match_data import STORED
-from world.match import Match
+from world.match import TABLES, Match
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 NAME = '</script><img src=x onerror="alert(1)"> /*game*/ é'
@@ -56,6 +57,16 @@ def test_a_game_that_has_lost_its_fights_still_shows_its_curves(show):
     page = show(Match.load(STORED).without_fights())
     expect(page.locator("#fights")).to_contain_text("dropped")
     expect(page.locator("#charts")).to_contain_text("workers 12")
+
+
+def test_the_chance_of_winning_is_drawn_if_the_game_has_it(show):
+    match = Match.load(STORED)
+    expect(show(match).locator("#charts canvas")).to_have_count(4)
+    chances = np.array([(0, 0.37), (300, 0.9)], TABLES["chances"])
+    page = show(replace(match, tables={**match.tables, "chances": chances}))
+    expect(page.locator("#charts")).to_contain_text("Chance of winning 37%")
+    page.keyboard.press("End")
+    expect(page.locator("#charts")).to_contain_text("90%")
 
 
 def test_it_takes_a_replay_or_the_last_game_and_refuses_what_is_neither(sixfold, tmp_path):

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from s2clientprotocol import error_pb2
 from sc2.ids.ability_id import AbilityId as A
 
-from combat.actions import Action, carry_out, options
+from combat.actions import Action, best_legal, carry_out, options
 from combat.features import features
-from combat.policies import best_legal
 from combat.spellbook import BOOK, HIDDEN, MOST_HIDDEN, packing
 from combat.uses import USES
 from gamedata import traits

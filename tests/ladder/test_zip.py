@@ -12,10 +12,10 @@ from zipfile import ZipFile
 import pytest
 from s2clientprotocol import sc2api_pb2 as api
 
+from bot.loadout import find_plan
 from gamedata.units import RACES
 from ladder import packing
 from ladder.entry import _options
-from macro.plan import plan_path
 from maps.board import read_board
 from maps.practice import build
 from models.files import zipped
@@ -51,10 +51,17 @@ def test_the_zip_is_reproducible_and_holds_only_what_plays(files):
 def test_the_chosen_model_and_plans_play_and_are_tagged(sixfold, tmp_path):
     (tmp_path / "my mødel.npz").write_bytes(SHIPPED.read_bytes())
     for name in ("one", "two"):
-        (tmp_path / f"{name}.txt").write_bytes(plan_path("terran-standard").read_bytes())
+        (tmp_path / f"{name}.txt").write_bytes(find_plan("terran-standard").read_bytes())
     assert sixfold("ladder package --out new/a.zip --plan one.txt two.txt --policy", "my mødel.npz")[0] == 0
     status, out, _ = sixfold("ladder check new/a.zip --race terran --minutes 0.1")
     assert status == 0 and "plan_one, model_my_m_del-" in out
+
+
+def test_the_strategy_network_plays_from_the_zip(sixfold):
+    assert sixfold("ladder package --plan Learned")[0] == 0
+    assert ZipFile("sixfold.zip").read("plans/strategy.npz") == SHIPPED.with_name("strategy.npz").read_bytes()
+    assert sixfold("ladder check --minutes 0.1")[0] == 0
+    assert "not a model from --learner strategy" in sixfold("ladder package --plan", SHIPPED)[2]
 
 
 def test_a_broken_plan_or_model_is_not_packed(sixfold, tmp_path):

@@ -62,3 +62,20 @@ def test_then_goes_on_with_what_another_plan_has_beyond_this_one(tmp_path):
     plan, standard = read(tmp_path, "race: terran\nthen: terran standard\n13 Barracks x2"), built_in("terran-standard")
     assert sorted(step.name for step in plan.steps) == sorted(step.name for step in standard.steps)
     assert replace(plan, name=standard.name, steps=standard.steps) == standard
+
+
+def test_plans_that_lead_to_each_other_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("macro.plan.FOLDER", tmp_path)
+    for name, sequel in (("one", "two"), ("two", "one")):
+        (tmp_path / f"{name}.txt").write_text(f"race: Zerg\nthen: {sequel}")
+    with pytest.raises(Mistake, match="one leads back to this plan"):
+        read_plan(tmp_path / "one.txt")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["18\t1:05\tMarine, Marine\t", "18 01:05 Marines x2", "18. Marine \u00d72 (1:05)", "18,\u00a0Marine x 2, 1:05"],
+)
+def test_a_step_reads_the_same_as_build_order_sites_write_it(tmp_path, line):
+    (tmp_path / "plan.txt").write_text(f"race: Terran\narmy: Marines\n{line}", "utf-8")
+    assert read_plan(tmp_path / "plan.txt").steps == (Step(18, "Marine", 65),) * 2

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from combat.actions import Action
-from combat.policies import Chooser, QValues, load_policy
+from combat.chooser import Chooser
+from combat.policies import QValues, load_policy
 from combat.thesis import agents
 from gamedata.tables import joined, type_id
 from models.qmodel import QModel, forward

@@ -5,7 +5,9 @@ from math import ceil
 
 import numpy as np
 
-from combat.policies import BASELINES, Chooser, QValues, best_legal
+from combat.actions import best_legal
+from combat.chooser import Chooser
+from combat.policies import BASELINES, QValues
 from gamedata.tables import Array, joined
 from gamedata.units import RACES
 from models.qmodel import QModel

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from combat.actions import Options, carry_out, options
+from combat.actions import Options, best_legal, carry_out, options
 from combat.features import Features, as_matrix, features
 from combat.fight import Fight
-from combat.policies import attack_move, best_legal
+from combat.policies import attack_move
 from gamedata.tables import Array
 from models.qmodel import Layers, QModel, forward
 from training.arena import Arena

@@ -28,7 +28,7 @@ SETTINGS = Settings(
 )
 UNITS_AT_ONCE, MOST_BATTLES = 1200, 100
 RECORDED_STATES = 150  # a batch; each counts twice, which makes them about a fifth of what the critic learns from
-ANCHOR_SHARE, MOST_ANCHORS = 1, 200_000  # rows of ordinary battles: for each row on trial, and in all
+MOST_ANCHORS = 200_000  # rows of ordinary battles, of which one is learnt from beside each row on trial
 CAUTION = 0.05  # how strongly even the rows on trial are drawn to what the old model said
 
 
@@ -119,7 +119,7 @@ class Retrainer(RolloutLearner):
     def _anchored(self, lessons: Iterable[Lesson], rng: np.random.Generator) -> Iterable[Lesson]:
         """Among the rows on trial go rows of ordinary battles, for which the old model's answers are the right ones."""
         for rows, correct in lessons:
-            mixed = np.concatenate([rows, rng.choice(self.anchors, int(ANCHOR_SHARE * len(rows)))])
+            mixed = np.concatenate([rows, rng.choice(self.anchors, len(rows))])
             order = rng.permutation(len(mixed))
             yield mixed[order], partial(_targets, correct, forward(self.old, mixed.astype("f4")), len(rows), order)
 
