@@ -55,6 +55,7 @@ class Summary:
     errors: int
     step_ms: dict[str, float]
     actions: dict[str, int]
+    forfeit: bool = False  # the other bot crashed, hung or left; only the practice engine tells
 
 
 def ladder_ports(start: int) -> Portconfig:

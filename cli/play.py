@@ -125,13 +125,15 @@ def _guest(booking: Booking) -> Guest | None:
 
 
 async def _practise(board: Board, booking: Booking, watch: Watch | None) -> Summary:
+    from sim.protocol.room import GUEST
     from sim.protocol.session import Session
     from sim.protocol.sockets import LocalSocket
     from sim.rivals.process import Patience, seated
 
     session, fixture, rival = Session(lambda _: board), booking.fixture, booking.rival
     async with seated(rival, session, fixture.realtime, Patience()) if isinstance(rival, Package) else nullcontext():
-        return await host(LocalSocket(session), board.name, fixture, booking.loadout, watch)
+        summary = await host(LocalSocket(session), board.name, fixture, booking.loadout, watch)
+        return replace(summary, forfeit=session.room.quitters[:1] == [GUEST])
 
 
 def _report(booking: Booking, summary: Summary, as_json: bool) -> None:

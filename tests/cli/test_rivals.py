@@ -81,6 +81,7 @@ def test_a_bot_that_crashes_or_hangs_loses_and_nothing_of_it_is_left(
     status, out, err = play(capsys, write_bot(tmp_path, story))
     game = json.loads(out)
     assert (status, game["result"], game["errors"], game["vs"]) == (0, result, 0, "my bøt")
+    assert game["forfeit"] == (result == "Victory")
     assert told in err and ("so it loses" in err) == bool(told)
     time.sleep(0.2)
     assert not any(map(is_running, (tmp_path / "pids").read_text().split()))
