@@ -85,7 +85,7 @@ class Commander:
             self.clashes += _clashes(fight, decision)
             self.counts += decision.counts.sum(axis=0)
             if decision.notes is not None:
-                noted = (decision.notes["use"] | decision.notes["selected"] | decision.notes["held_for"]) != 0
+                noted = (decision.notes["use"] | decision.notes["selected"] | decision.notes["allowed"]) != 0
                 notes |= dict(zip(fight.own["tag"][noted].tolist(), decision.notes[noted], strict=True))
             orders.append(drop_repeats(decision.orders, fight.own)[fight.alive])
         self._notes = notes

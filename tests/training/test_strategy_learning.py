@@ -19,6 +19,7 @@ from training.strategy.duel import Duel, _Watcher
 from training.strategy.forecasts import hits
 from training.strategy.games import play_for_value
 from training.strategy.lookahead import look_ahead, targets_of
+from training.strategy.samples import Samples
 from world.networks import load_network, shipped_value
 from world.planes import PLANES, SIDE, count_of, planes_of
 from world.situation import FACTS, PIECE, Situation, situation_of
@@ -107,6 +108,16 @@ def test_numpy_gives_what_pytorch_does_at_any_size(shape):
     planes[..., 30:] = planes[0, 0, 30:]
     theirs = network.logits(Inputs(torch.from_numpy(planes[None, ..., :30]), torch.from_numpy(planes[None, 0, 0, 30:])))
     assert logits(network.layers, planes) == pytest.approx(theirs[0], abs=1e-5)
+
+
+def test_a_race_that_mostly_wins_is_no_likelier_a_winner_in_the_targets():
+    pytest.importorskip("torch")
+    from training.strategy.learners import evened_out
+
+    facts, first_won = np.zeros(800, FACTS), np.arange(400) % 4 > 0
+    facts["race"], won = [1, 2] * 400, np.stack([first_won, ~first_won], axis=1).ravel() * 1.0
+    targets = evened_out(Samples(np.zeros(0, PIECE), np.zeros(800, int), facts, won, np.arange(800) // 2))
+    assert targets[::2].mean(axis=0) == pytest.approx([0.5, 0.5], abs=0.01)
 
 
 def test_fitting_learns_what_decides(opened):

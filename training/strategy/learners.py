@@ -27,7 +27,7 @@ class Learner:
     name: str
     games: int  # a round
     play: Callable[[int], Samples]
-    targets: Callable[[Array], Array]
+    targets: Callable[[Samples], Array]
     schooling: Schooling
     examine: Callable[[Samples, Array, Array], dict[str, Any]]
     start: Layers = ()
@@ -35,9 +35,21 @@ class Learner:
     def train(self, samples: Samples, seed: int) -> QModel:
         aside = np.unique(samples.games, return_inverse=True)[1] % ASIDE == ASIDE - 1
         inputs = Inputs.of(samples.situations())
-        network = fit(inputs.take(~aside), self.targets(samples.labels[~aside]), self.schooling, seed, self.start)
+        network = fit(inputs.take(~aside), self.targets(samples)[~aside], self.schooling, seed, self.start)
         story = {"learner": self.name, "engine": "sim", "seed": seed, "states": len(samples)}
         return QModel(PLANES, network.layers, story | self.examine(samples, aside, network.logits(inputs.take(aside))))
+
+
+def evened_out(samples: Samples) -> Array:
+    """Wins and losses, weighted so that each match-up is even at each stage.
+
+    Which race's script is the stronger changes from map to map, and says nothing about the bot.
+    """
+    won, races = samples.labels, samples.facts["race"]
+    kinds = np.stack([races, races.reshape(-1, 2)[:, ::-1].ravel(), forecasts.stages_of(samples.facts)], axis=1)
+    kind = np.unique(kinds, axis=0, return_inverse=True)[1]
+    rate = ((np.bincount(kind, won) + 1) / (np.bincount(kind) + 2))[kind]
+    return np.stack([won / rate, (1 - won) / (1 - rate)], axis=1) / 2
 
 
 def _examine_value(samples: Samples, aside: Array, logits: Array) -> dict[str, Any]:
@@ -57,9 +69,9 @@ def _examine_strategy(samples: Samples, aside: Array, logits: Array) -> dict[str
 
 def learner_of(name: str, boards: Sequence[Board]) -> Learner:
     if name == "value":
-        play, schooling = partial(play_for_value, boards), Schooling(4, 3e-3, 0.5, 0.1)
-        return Learner(name, 50, play, lambda won: np.stack([won, 1 - won], axis=1), schooling, _examine_value)
+        play, schooling = partial(play_for_value, boards), Schooling(4, 3e-3, 1, 0.25)
+        return Learner(name, 50, play, evened_out, schooling, _examine_value)
     # Its labels are dear and few, so it starts from what the value network has learnt to see.
-    value, schooling = shipped_value(), Schooling(20, 2e-3, 0.5, 0.1, 64)
+    value, schooling = shipped_value(), Schooling(30, 2e-3, 0.5, 0.1, 64)
     play, start = partial(play_for_strategy, boards, value), value.model.layers[:-1]
-    return Learner(name, 20, play, targets_of, schooling, _examine_strategy, start)
+    return Learner(name, 20, play, lambda samples: targets_of(samples.labels), schooling, _examine_strategy, start)

@@ -73,8 +73,8 @@ class Network(nn.Module):
 
 
 def fit(inputs: Inputs, targets: Array, schooling: Schooling, seed: int, start: Layers = ()) -> Network:
-    """`targets` are (sample, output) chances, with NaN for an output that is not on offer. Each batch is turned or
-    mirrored in one of the eight ways. `start` gives the first layers their weights."""
+    """`targets` are (sample, output) chances times the sample's weight, with NaN for an output that is not on offer.
+    Each batch is turned or mirrored in one of the eight ways. `start` gives the first layers their weights."""
     torch.manual_seed(seed)
     network, wanted = Network(targets.shape[1]), torch.from_numpy(targets).float()
     for convolution, (weights, biases) in zip(network.convolutions, start, strict=False):
