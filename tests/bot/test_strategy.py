@@ -148,10 +148,11 @@ def test_the_bot_carries_out_the_networks_course(course):
 
 def test_the_chance_of_winning_is_recorded_and_follows_the_game(tmp_path):
     def prepare(owner, game):
-        game.game.clock["loop"] = FIRST_CHOICE
+        game.game.clock["loop"] = 9 * 1344
+        game.spawn("Overlord", 1, PLATEAU)
         game.dummy("Roach", PLATEAU, 25, owner)
 
     for owner in (1, 2):
-        play(Sandbox(partial(prepare, owner)), FIRST_CHOICE / 1344 + 0.1, race="Zerg", replay=tmp_path / f"{owner}.npz")
+        play(Sandbox(partial(prepare, owner)), 9.1, race="Zerg", replay=tmp_path / f"{owner}.npz")
     ahead, behind = (Match.load(tmp_path / f"{owner}.npz")["chances"]["chance"] for owner in (1, 2))
-    assert len(ahead) == 2 and ahead[0] > behind[0] + 0.05
+    assert len(ahead) == 2 and ahead[0] > behind[0] + 0.1
