@@ -79,7 +79,7 @@ def page(match: Match) -> str:
 def view(source: Path, out: Path | None) -> None:
     """Of a data folder, the newest game."""
     if source.is_dir() or not (source.exists() or source.suffix):
-        if not (paths := find_matches(source)):
+        if not (paths := find_matches(source) or sorted(source.glob("*.npz"))):
             raise Mistake(f"{source} has no match data; `sixfold play` and `sixfold ladder pull` make some")
         source = paths[-1]
     if source.suffix.casefold() == ".sc2replay":

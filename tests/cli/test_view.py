@@ -74,5 +74,7 @@ def test_it_takes_a_replay_or_the_last_game_and_refuses_what_is_neither(sixfold,
     sixfold("play --map Sandbox --minutes 0.02 --replay game.SC2Replay")
     assert sixfold("view game.npz")[0] == sixfold("view --out last.html")[0] == 0
     assert (tmp_path / "game.html").read_bytes() == (tmp_path / "last.html").read_bytes()
+    assert sixfold("view . --out folder.html")[0] == 0
+    assert (tmp_path / "folder.html").read_bytes() == (tmp_path / "game.html").read_bytes()
     assert "not a match file" in sixfold("view game.html")[2]
     assert "not overwritten" in sixfold("view game.npz --out game.npz")[2]
