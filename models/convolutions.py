@@ -24,8 +24,3 @@ def logits(layers: Layers, planes: Array) -> Array:
         windows = sliding_window_view(padded, (size, size), axis=(0, 1))[::step, ::step]
         signal = np.tensordot(windows, weights, ((3, 4, 2), (0, 1, 2))) + biases
     return signal.mean(axis=(0, 1))
-
-
-def softmax(scores: Array) -> Array:
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)

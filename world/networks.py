@@ -3,10 +3,12 @@
 from functools import cache
 from pathlib import Path
 
+from scipy.special import softmax
+
 from gamedata.choices import Choice
 from gamedata.mistakes import Mistake
 from gamedata.tables import Array
-from models.convolutions import logits, softmax
+from models.convolutions import logits
 from models.qmodel import SHIPPED, QModel
 from world.planes import PLANES, planes_of
 from world.situation import Situation

@@ -95,12 +95,14 @@ class Army:
             self.militia = called["slot"]
             self._send(called, ATTACK, spots(raiders)[0])
 
+    def _is_maxed(self, army: Array) -> bool:
+        return bool(len(army) and self.game.players["supply"][army["owner"][0]] > 190)
+
     def _launch(self, survey: Survey, army: Array) -> None:
         start, value = wave(self.level, self.build, self.waves_sent)
-        maxed = self.game.players["supply"][army["owner"][0]] > 190 if len(army) else False
         if survey.seconds >= start + (0 if worth(army) >= 0.9 * value else LATEST_START):
             self.waves_sent += 1
-        elif not maxed:
+        elif not self._is_maxed(army):
             return
         self.wave = army["tag"].copy()
 

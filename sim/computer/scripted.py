@@ -49,9 +49,8 @@ class _ToldArmy(Army):
 
     def _launch(self, survey: Survey, army: Array) -> None:
         away = np.isin(army["tag"], self.wave)
-        maxed = len(army) and self.game.players["supply"][army["owner"][0]] > 190
         rested = survey.seconds > self.fleeing_until + 30
-        if not (self.attacks or maxed):
+        if not (self.attacks or self._is_maxed(army)):
             self.wave = self.wave[:0]
         elif rested and worth(army[~away]) > max(REINFORCEMENT * worth(army[away]), LEAST_ATTACK):
             self.wave = army["tag"].copy()

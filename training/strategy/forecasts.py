@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from gamedata.tables import LOOPS_PER_SECOND, Array
-from models.convolutions import softmax
 from training.strategy.samples import Samples
 from world.planes import count_of
 
@@ -21,7 +21,7 @@ def stages_of(facts: Array) -> Array:
 
 
 def chances_of(logits: Array) -> Array:
-    return softmax(logits)[:, 0]
+    return softmax(logits, axis=1)[:, 0]
 
 
 def by_count(samples: Samples, fitted_on: Array) -> Array:

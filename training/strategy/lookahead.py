@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from gamedata.choices import COURSES, OPENINGS, Choice
 from gamedata.tables import Array
 from maps.board import Board
-from models.convolutions import softmax
 from training.strategy.duel import Duel
 from training.strategy.games import gamblers, start
 from training.strategy.samples import Samples
@@ -57,4 +56,4 @@ def play_for_strategy(boards: Sequence[Board], value: Network, seed: int) -> Sam
 
 
 def targets_of(chances: Array) -> Array:
-    return softmax(np.nan_to_num(chances, nan=-np.inf) / SOFTNESS) + 0 * chances
+    return softmax(np.nan_to_num(chances, nan=-np.inf) / SOFTNESS, axis=1) + 0 * chances
